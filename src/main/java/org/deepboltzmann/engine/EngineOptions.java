@@ -1,0 +1,46 @@
+package org.deepboltzmann.engine;
+
+import org.deepboltzmann.model.BadInputException;
+
+/**
+ * How to open an engine. Each engine ignores what does not apply to it.
+ *
+ * @param device the CUDA device's number
+ * @param threads the CPU engine's threads
+ * @param tf32 whether training's products on a GPU may round their inputs to 10 bits
+ * @param graphs whether steps are replayed as CUDA graphs; off only for diagnosis
+ */
+public record EngineOptions(int device, int threads, boolean tf32, boolean graphs) {
+  private static final int MAX_THREADS = 1024;
+
+  public EngineOptions {
+    if (device < 0) {
+      throw new BadInputException("The device number must be 0 or more, not " + device + ".");
+    }
+    if (threads < 1 || threads > MAX_THREADS) {
+      throw new BadInputException("Threads must be 1 to " + MAX_THREADS + ", not " + threads + ".");
+    }
+  }
+
+  /** The first device, every processor, full precision, graphs on. */
+  public static EngineOptions defaults() {
+    int processors = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
+    return new EngineOptions(0, processors, false, true);
+  }
+
+  public EngineOptions withDevice(int number) {
+    return new EngineOptions(number, threads, tf32, graphs);
+  }
+
+  public EngineOptions withThreads(int count) {
+    return new EngineOptions(device, count, tf32, graphs);
+  }
+
+  public EngineOptions withTf32(boolean on) {
+    return new EngineOptions(device, threads, on, graphs);
+  }
+
+  public EngineOptions withGraphs(boolean on) {
+    return new EngineOptions(device, threads, tf32, on);
+  }
+}

@@ -1,0 +1,39 @@
+package org.deepboltzmann.model;
+
+/**
+ * Read-only rows of visible-unit values: probabilities for binary units, standardised values for
+ * Gaussian ones, one-hot groups for softmax ones. NaN is a missing cell, and a missing group is NaN
+ * throughout. Safe to read from several threads.
+ */
+public interface Rows {
+  /** The narrowest storage that holds every value exactly. */
+  enum Precision {
+    /** Only 0 and 1. */
+    BIT,
+    /** Only {@code k / 255f}, for k from 0 to 255. */
+    BYTE,
+    /** Anything, NaN included. */
+    FLOAT
+  }
+
+  int count();
+
+  Units units();
+
+  Precision precision();
+
+  boolean hasMissing();
+
+  /** Writes the row's {@code units().count()} values from {@code into[offset]} on. */
+  void read(int row, float[] into, int offset);
+
+  /** A view of the given rows, in the given order. */
+  default Rows select(int[] rows) {
+    return new SelectedRows(this, rows.clone());
+  }
+
+  /** A view of row-major {@code values}, which must not change afterwards. */
+  static Rows of(Units units, float[] values) {
+    return new ArrayRows(units, values);
+  }
+}

@@ -1,0 +1,5 @@
+/** Work shares, pretraining, fine-tuning and checkpoints. */
+@NullMarked
+package org.deepboltzmann.train;
+
+import org.jspecify.annotations.NullMarked;

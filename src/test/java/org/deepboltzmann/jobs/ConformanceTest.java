@@ -1,0 +1,36 @@
+package org.deepboltzmann.jobs;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.lang.reflect.Proxy;
+import java.util.List;
+import org.deepboltzmann.engine.Engine;
+import org.deepboltzmann.engine.Engines;
+import org.junit.jupiter.api.Test;
+
+class ConformanceTest {
+  @Test
+  void anEngineThatSkipsItsOperationsFailsEveryCase() {
+    Engine reference = Engines.open("reference");
+    List<String> skipped = List.of("input", "update", "anneal", "ascend", "gather", "remember");
+    Engine idle =
+        (Engine)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Engine.class},
+                (proxy, method, arguments) ->
+                    skipped.contains(method.getName())
+                        ? null
+                        : method.invoke(reference, arguments));
+    List<Conformance.Difference> differences = Conformance.check(idle);
+    assertTrue(differences.size() > 20);
+    assertEquals(List.of(), differences.stream().filter(Conformance.Difference::passed).toList());
+  }
+
+  @Test
+  void notANumberFails() {
+    assertFalse(new Conformance.Difference("any", Double.NaN, 1).passed());
+  }
+}

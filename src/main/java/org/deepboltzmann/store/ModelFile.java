@@ -1,0 +1,58 @@
+package org.deepboltzmann.store;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.model.Dbm;
+
+/** Reads and writes a model as a safetensors file, as docs/model-format.md describes. */
+public final class ModelFile {
+  /** The finished model's name in a training folder. */
+  public static final String MODEL_NAME = "model.safetensors";
+
+  /** The latest checkpoint's name in a training folder. */
+  public static final String CHECKPOINT_NAME = "checkpoint.safetensors";
+
+  private ModelFile() {}
+
+  /** Creates or replaces the file, which appears whole or not at all. */
+  public static void write(Dbm model, Path file) {
+    ModelLayout.toTensors(model).write(file);
+  }
+
+  /**
+   * Reads a model file, or the finished model of a training folder.
+   *
+   * @throws BadInputException if there is no intact model of a format version that we know
+   */
+  public static Dbm read(Path fileOrFolder) {
+    Path file = Files.isDirectory(fileOrFolder) ? finishedModel(fileOrFolder) : fileOrFolder;
+    TensorFile contents = TensorFile.read(file);
+    if (isCheckpoint(file, contents)) {
+      throw new BadInputException(
+          "%s is a checkpoint, not a model: finish its run with --resume, then use its %s."
+              .formatted(file, MODEL_NAME));
+    }
+    return ModelLayout.fromTensors(contents, file);
+  }
+
+  private static Path finishedModel(Path folder) {
+    Path file = folder.resolve(MODEL_NAME);
+    if (Files.exists(file)) {
+      return file;
+    }
+    if (Files.exists(folder.resolve(CHECKPOINT_NAME))) {
+      throw new BadInputException(
+          "The run in %s has not finished: wait for it, or repeat its command with --resume."
+              .formatted(folder));
+    }
+    throw new BadInputException(
+        "%s holds no %s: name a model file or a training folder.".formatted(folder, MODEL_NAME));
+  }
+
+  private static boolean isCheckpoint(Path file, TensorFile contents) {
+    return !contents.metadata().containsKey(ModelLayout.VERSION_KEY)
+        && (file.endsWith(CHECKPOINT_NAME)
+            || contents.metadata().keySet().stream().anyMatch(key -> key.contains("checkpoint")));
+  }
+}

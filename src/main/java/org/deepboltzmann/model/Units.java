@@ -55,30 +55,70 @@ public record Units(List<Segment> segments) {
       for (int unit = segment.start(); unit < segment.end(); unit++) {
         means[unit] =
             switch (segment.kind()) {
-              case BINARY -> 1 / (1 + StrictMath.exp(-input[unit]));
+              case BINARY -> 1 / (1 + Math.exp(-input[unit]));
               case GAUSSIAN -> input[unit];
-              case SOFTMAX -> StrictMath.exp(input[unit] - logSum);
+              case SOFTMAX -> Math.exp(input[unit] - logSum);
             };
       }
     }
     return means;
   }
 
+  /**
+   * The inputs at which independent units have the given means, each first moved to {@code
+   * keep·mean + floor} so that no probability is 0 or 1. Gaussian means are left as they are.
+   */
+  public float[] inputsFor(double[] means, double keep, double floor) {
+    float[] inputs = new float[means.length];
+    for (Segment segment : segments) {
+      for (int unit = segment.start(); unit < segment.end(); unit++) {
+        double p = keep * means[unit] + floor;
+        inputs[unit] =
+            (float)
+                switch (segment.kind()) {
+                  case BINARY -> Math.log(p / (1 - p));
+                  case GAUSSIAN -> means[unit];
+                  case SOFTMAX ->
+                      Math.log(keep * means[unit] + 2 * floor / (segment.end() - segment.start()));
+                };
+      }
+    }
+    return inputs;
+  }
+
   /** The layer summed out: log Σ exp(input·x − Σ v²/2 over Gaussian units), over all states x. */
   public double logSum(double[] input) {
     double sum = 0;
     for (Segment segment : segments) {
-      if (segment.kind() == Kind.SOFTMAX) {
-        sum += logSumExp(input, segment);
-        continue;
+      sum +=
+          switch (segment.kind()) {
+            case BINARY -> softplusSum(input, segment);
+            case GAUSSIAN -> gaussianSum(input, segment);
+            case SOFTMAX -> logSumExp(input, segment);
+          };
+    }
+    return sum;
+  }
+
+  /** Σ log(1 + exp t), with one logarithm for many factors, each of which is at most 2. */
+  private static double softplusSum(double[] input, Segment segment) {
+    double sum = 0;
+    double product = 1;
+    for (int unit = segment.start(); unit < segment.end(); unit++) {
+      sum += Math.max(input[unit], 0);
+      product *= 1 + Math.exp(-Math.abs(input[unit]));
+      if (product > 1e300) {
+        sum += Math.log(product);
+        product = 1;
       }
-      for (int unit = segment.start(); unit < segment.end(); unit++) {
-        double t = input[unit];
-        sum +=
-            segment.kind() == Kind.GAUSSIAN
-                ? (t * t + StrictMath.log(2 * Math.PI)) / 2
-                : Math.max(t, 0) + StrictMath.log1p(StrictMath.exp(-Math.abs(t)));
-      }
+    }
+    return sum + Math.log(product);
+  }
+
+  private static double gaussianSum(double[] input, Segment segment) {
+    double sum = 0;
+    for (int unit = segment.start(); unit < segment.end(); unit++) {
+      sum += (input[unit] * input[unit] + Math.log(2 * Math.PI)) / 2;
     }
     return sum;
   }
@@ -90,8 +130,8 @@ public record Units(List<Segment> segments) {
     }
     double sum = 0;
     for (int unit = group.start(); unit < group.end(); unit++) {
-      sum += StrictMath.exp(input[unit] - largest);
+      sum += Math.exp(input[unit] - largest);
     }
-    return largest + StrictMath.log(sum);
+    return largest + Math.log(sum);
   }
 }

@@ -1,0 +1,135 @@
+package org.deepboltzmann.eval;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.deepboltzmann.engine.Engine;
+import org.deepboltzmann.infer.Network;
+import org.deepboltzmann.infer.Posterior;
+import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.model.Dbm;
+import org.deepboltzmann.model.Listener;
+import org.deepboltzmann.model.Rows;
+import org.deepboltzmann.model.RunFailedException;
+import org.deepboltzmann.model.Units;
+
+/**
+ * Measures the log-probability of rows under a model.
+ *
+ * @param temperatures AIS's steps from independent units to the model
+ * @param reverse whether to anneal backwards as well, which is what shows a wrong estimate
+ * @param exact whether to enumerate instead, which only a small model allows
+ */
+public record Evaluator(
+    int temperatures, int chains, boolean reverse, boolean exact, long seed, Listener listener) {
+  /** Beyond this, neighbouring temperatures are the same float. */
+  private static final int MAX_TEMPERATURES = 10_000_000;
+
+  private static final int MAX_CHAINS = 1_000_000;
+
+  public Evaluator {
+    if (temperatures < 1 || temperatures > MAX_TEMPERATURES) {
+      throw new BadInputException(
+          "Temperatures must be 1 to " + MAX_TEMPERATURES + ", not " + temperatures + ".");
+    }
+    if (chains < 2 || chains > MAX_CHAINS) {
+      throw new BadInputException("Chains must be 2 to " + MAX_CHAINS + ", not " + chains + ".");
+    }
+  }
+
+  /** The paper's 100 chains and 20,000 temperatures, in both directions. */
+  public static Evaluator defaults() {
+    return new Evaluator(20_000, 100, true, false, 1, Listener.SILENT);
+  }
+
+  public Evaluator temperatures(int count) {
+    return new Evaluator(count, chains, reverse, exact, seed, listener);
+  }
+
+  public Evaluator chains(int count) {
+    return new Evaluator(temperatures, count, reverse, exact, seed, listener);
+  }
+
+  public Evaluator reverse(boolean on) {
+    return new Evaluator(temperatures, chains, on, exact, seed, listener);
+  }
+
+  public Evaluator exact(boolean on) {
+    return new Evaluator(temperatures, chains, reverse, on, seed, listener);
+  }
+
+  public Evaluator seed(long value) {
+    return new Evaluator(temperatures, chains, reverse, exact, value, listener);
+  }
+
+  public Evaluator listener(Listener value) {
+    return new Evaluator(temperatures, chains, reverse, exact, seed, value);
+  }
+
+  /**
+   * Finds log Z, and scores the rows. Warnings are in the result, and do not go to the listener.
+   */
+  public Likelihood evaluate(Dbm model, Rows rows, Engine engine) {
+    if (exact) {
+      Enumeration all = new Enumeration(model, 0, listener);
+      Bound bound = score(model, rows, engine);
+      return likelihood(model, bound, Partition.exact(all.logSum()));
+    }
+    Bound bound = score(model, rows, engine);
+    Ais ais = new Ais(model, bound.means(), this);
+    double[] forward = ais.forward(engine);
+    double[] backward = reverse ? ais.reverse(rows, engine) : null;
+    return likelihood(model, bound, Partition.annealed(ais.logZ0(), forward, backward));
+  }
+
+  /** Scores more rows, with the log Z that an earlier evaluation of the same model found. */
+  public Likelihood evaluate(Dbm model, Rows rows, Partition known, Engine engine) {
+    return likelihood(model, score(model, rows, engine), known);
+  }
+
+  private Bound score(Dbm model, Rows rows, Engine engine) {
+    if (rows.hasMissing()) {
+      throw new BadInputException(
+          "Rows with missing cells have no log-probability here: fill them with 'dbm impute' first.");
+    }
+    Network.requireMemory(
+        model, Math.max(chains, Posterior.BLOCK), engine, "Evaluating this model");
+    return new Bound(
+        model, rows, exact ? new Enumeration(model, 1, listener)::logSumGiven : null, this, engine);
+  }
+
+  private Likelihood likelihood(Dbm model, Bound bound, Partition partition) {
+    double shift = model.encoding().logJacobian() - partition.logZ();
+    double[] perRow = Arrays.stream(bound.perRow()).map(value -> value + shift).toArray();
+    if (!Arrays.stream(perRow).allMatch(Double::isFinite)) {
+      throw new RunFailedException(
+          "A row's score overflowed: its values or the weights are too large.");
+    }
+    List<String> warnings = new ArrayList<>(partition.warnings());
+    if (!model.units(0).has(Units.Kind.GAUSSIAN)) {
+      double logTotal = logTotalOfDistinct(perRow, bound.fingerprints());
+      if (logTotal > partition.high() - partition.logZ() + 1e-3) {
+        warnings.add(
+            Partition.format(
+                "The distinct rows' probabilities add up to more than 1, so this result is certainly"
+                    + " wrong: log Z is too low by at least %.2f nats.",
+                logTotal));
+      }
+    }
+    Likelihood.Kind kind =
+        exact
+            ? Likelihood.Kind.EXACT
+            : model.depth() == 1 ? Likelihood.Kind.ESTIMATE : Likelihood.Kind.LOWER_BOUND;
+    return new Likelihood(kind, partition, perRow, warnings);
+  }
+
+  private static double logTotalOfDistinct(double[] perRow, long[] fingerprints) {
+    Map<Long, Double> distinct = new HashMap<>();
+    for (int row = 0; row < perRow.length; row++) {
+      distinct.putIfAbsent(fingerprints[row], perRow[row]);
+    }
+    return LogWeights.logSumExp(distinct.values().stream().mapToDouble(value -> value).toArray());
+  }
+}

@@ -1,0 +1,37 @@
+package org.deepboltzmann.infer;
+
+import java.util.stream.IntStream;
+import org.deepboltzmann.engine.Philox;
+import org.deepboltzmann.engine.Schedule;
+import org.deepboltzmann.engine.Scope;
+import org.deepboltzmann.engine.Site;
+import org.deepboltzmann.engine.Table;
+import org.deepboltzmann.model.Rows;
+
+/** Starts Gibbs chains at the data, so that they begin in its clusters, in its proportions. */
+public final class ChainStart {
+  private static final int SWEEPS = 10;
+
+  private ChainStart() {}
+
+  /** Gives each chain a row, repeating none until all are used. Takes the whole of the site. */
+  public static void atRandomRows(
+      Network network, GibbsChains chains, Rows rows, long seed, Site site) {
+    Posterior.requireMatch(network, rows);
+    int count = chains.states().get(0).rows();
+    int[] order = Philox.permutation(seed, rows.count(), 0, site.at(0, 1));
+    int[] chosen = IntStream.range(0, count).map(chain -> order[chain % order.length]).toArray();
+    try (Scope scope = new Scope(network.engine())) {
+      Table table = scope.own(network.engine().table(rows.select(chosen)));
+      MeanField posterior = new MeanField(network, table, count, scope);
+      Runnable step =
+          () -> {
+            posterior.observe(site.at(0, 0));
+            posterior.passUpward();
+            posterior.sweep(SWEEPS);
+            chains.startFrom(posterior.means(), site);
+          };
+      network.engine().run(Schedule.batch(seed, 0, IntStream.range(0, count).toArray()), step);
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package org.deepboltzmann.infer;
+
+import java.util.function.Consumer;
+import org.deepboltzmann.engine.Engine;
+import org.deepboltzmann.engine.Heap;
+import org.deepboltzmann.engine.Scope;
+import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.model.Dbm;
+import org.deepboltzmann.model.Listener;
+import org.deepboltzmann.model.Rows;
+import org.deepboltzmann.model.Units;
+
+/**
+ * A hidden layer's mean-field probabilities for each row. Probabilities in the data are used as
+ * they are, and missing cells are inferred, so nothing is random.
+ */
+public final class Features {
+  private Features() {}
+
+  /** Hands over the features in the rows' order, as row-major blocks of whole rows. */
+  public static void stream(
+      Dbm model, Rows rows, int layer, Engine engine, Listener listener, Consumer<float[]> blocks) {
+    requireHidden(model, layer);
+    Network.requireMemory(model, Posterior.BLOCK, engine, "Inference with this model");
+    try (Scope scope = new Scope(engine)) {
+      Posterior posterior = new Posterior(Network.load(model, scope), rows, null, scope);
+      posterior.forEachBlock(
+          0, "Inferring", listener, (first, count) -> blocks.accept(posterior.read(layer, count)));
+    }
+  }
+
+  /** One array for each row. */
+  public static float[][] of(Dbm model, Rows rows, int layer, Engine engine) {
+    requireHidden(model, layer);
+    int size = model.size(layer);
+    Heap.require((long) Float.BYTES * rows.count() * size, "Holding these features");
+    float[][] features = new float[rows.count()][size];
+    int[] next = {0};
+    stream(
+        model,
+        rows,
+        layer,
+        engine,
+        Listener.SILENT,
+        block -> {
+          for (int start = 0; start < block.length; start += size) {
+            System.arraycopy(block, start, features[next[0]++], 0, size);
+          }
+        });
+    return features;
+  }
+
+  /** The top layer's features as data for another model, rounded to multiples of 1/255. */
+  public static Rows asRows(Dbm model, Rows rows, Engine engine, Listener listener) {
+    int size = model.size(model.depth());
+    Heap.require((long) rows.count() * size, "Holding these features");
+    byte[][] levels = new byte[rows.count()][size];
+    int[] next = {0};
+    stream(
+        model,
+        rows,
+        model.depth(),
+        engine,
+        listener,
+        block -> {
+          for (int start = 0; start < block.length; start += size) {
+            byte[] row = levels[next[0]++];
+            for (int unit = 0; unit < size; unit++) {
+              row[unit] = (byte) Math.round(block[start + unit] * 255);
+            }
+          }
+        });
+    return new Levels(Units.binary(size), levels);
+  }
+
+  private static void requireHidden(Dbm model, int layer) {
+    if (layer < 1 || layer > model.depth()) {
+      throw new BadInputException(
+          "There is no hidden layer " + layer + ": choose 1 to " + model.depth() + ".");
+    }
+  }
+
+  private static final class Levels implements Rows {
+    private final Units units;
+    private final byte[][] levels;
+
+    Levels(Units units, byte[][] levels) {
+      this.units = units;
+      this.levels = levels;
+    }
+
+    @Override
+    public int count() {
+      return levels.length;
+    }
+
+    @Override
+    public Units units() {
+      return units;
+    }
+
+    @Override
+    public Precision precision() {
+      return Precision.BYTE;
+    }
+
+    @Override
+    public boolean hasMissing() {
+      return false;
+    }
+
+    @Override
+    public void read(int row, float[] into, int offset) {
+      for (int unit = 0; unit < levels[row].length; unit++) {
+        into[offset + unit] = Byte.toUnsignedInt(levels[row][unit]) / 255f;
+      }
+    }
+  }
+}

@@ -1,0 +1,231 @@
+package org.deepboltzmann.infer;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.deepboltzmann.engine.Engine;
+import org.deepboltzmann.engine.Heap;
+import org.deepboltzmann.engine.Input;
+import org.deepboltzmann.engine.Program;
+import org.deepboltzmann.engine.Schedule;
+import org.deepboltzmann.engine.Scope;
+import org.deepboltzmann.engine.Site;
+import org.deepboltzmann.engine.Update;
+import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.model.Dbm;
+import org.deepboltzmann.model.Listener;
+import org.deepboltzmann.model.Rows;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Draws new rows by Gibbs sampling.
+ *
+ * @param data the rows that the chains start from, if {@code start} is {@code DATA}
+ * @param burnIn sweeps before each chain's first sample
+ * @param thin sweeps between a chain's samples, when there are more rows to draw than chains
+ */
+public record Sampler(
+    Start start, @Nullable Rows data, int burnIn, int thin, long seed, Listener listener) {
+  private static final int MAX_CHAINS = 1000;
+  private static final Site SITE = Site.of(Site.Purpose.SAMPLING, 0);
+  private static final Site START_SITE = Site.of(Site.Purpose.SAMPLING, 1);
+
+  /** Where the chains start. */
+  public enum Start {
+    /** The training chains that the model keeps; noise if it keeps none. */
+    CHAINS,
+    /** Hidden units that are on or off at even odds. */
+    NOISE,
+    /** Rows of data, chosen at random. */
+    DATA
+  }
+
+  /**
+   * Some rows, row-major.
+   *
+   * @param values the drawn visible units
+   * @param means the probabilities that they were drawn from, which make smoother pictures
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  public record Block(int rows, float[] values, float[] means) {}
+
+  /**
+   * How the chains started, and how much of that their first samples remember.
+   *
+   * @param memory the correlation across chains between start and sample, pooled over the visible
+   *     units: 0 if the start is forgotten, 1 if nothing moved; NaN with too few chains to tell
+   */
+  public record Mixing(Start start, int chains, int burnIn, double memory) {
+    private static final double FORGOTTEN = 0.1;
+
+    /** False if the samples still resemble their starts, or if that cannot be told. */
+    public boolean forgotStart() {
+      return memory < FORGOTTEN;
+    }
+
+    /** One or two sentences for the user. */
+    public String describe() {
+      String origin =
+          switch (start) {
+            case CHAINS -> "the training chains";
+            case NOISE -> "noise";
+            case DATA -> "rows of the data";
+          };
+      String verdict =
+          Double.isNaN(memory)
+              ? "They are too few or too alike to tell whether they forgot that start."
+              : String.format(
+                  Locale.ROOT,
+                  forgotStart()
+                      ? "They forgot that start (correlation %.2f)."
+                      : "They did not forget that start (correlation %.2f), so the proportions of"
+                          + " clusters come from the start rather than from the model.",
+                  memory);
+      return chains
+          + " chains started from "
+          + origin
+          + " and ran "
+          + burnIn
+          + " sweeps. "
+          + verdict;
+    }
+  }
+
+  public Sampler {
+    if (burnIn < 0 || thin < 1) {
+      throw new BadInputException("The burn-in must be 0 or more sweeps, and thinning 1 or more.");
+    }
+    if ((start == Start.DATA) != (data != null)) {
+      throw new BadInputException("Give rows exactly when the chains are to start from data.");
+    }
+  }
+
+  public static Sampler defaults() {
+    return new Sampler(Start.CHAINS, null, 1000, 100, 1, Listener.SILENT);
+  }
+
+  public Sampler fromNoise() {
+    return new Sampler(Start.NOISE, null, burnIn, thin, seed, listener);
+  }
+
+  public Sampler from(Rows rows) {
+    return new Sampler(Start.DATA, rows, burnIn, thin, seed, listener);
+  }
+
+  public Sampler burnIn(int sweeps) {
+    return new Sampler(start, data, sweeps, thin, seed, listener);
+  }
+
+  public Sampler thin(int sweeps) {
+    return new Sampler(start, data, burnIn, sweeps, seed, listener);
+  }
+
+  public Sampler seed(long value) {
+    return new Sampler(start, data, burnIn, thin, value, listener);
+  }
+
+  public Sampler listener(Listener value) {
+    return new Sampler(start, data, burnIn, thin, seed, value);
+  }
+
+  /** Draws rows into one block. */
+  public Block sample(Dbm model, int count, Engine engine) {
+    long cells = (long) Math.max(count, 0) * model.size(0);
+    Heap.require(2L * Float.BYTES * cells, "Holding these samples");
+    Block all = new Block(count, new float[Math.toIntExact(cells)], new float[(int) cells]);
+    int[] next = {0};
+    stream(
+        model,
+        count,
+        engine,
+        block -> {
+          System.arraycopy(block.values(), 0, all.values(), next[0], block.values().length);
+          System.arraycopy(block.means(), 0, all.means(), next[0], block.means().length);
+          next[0] += block.values().length;
+        });
+    return all;
+  }
+
+  /** Draws rows, handing them over a block at a time. */
+  public Mixing stream(Dbm model, int count, Engine engine, Consumer<Block> blocks) {
+    if (count < 1) {
+      throw new BadInputException("Ask for at least one row, not " + count + ".");
+    }
+    Start origin = start == Start.CHAINS && model.chainCount() == 0 ? Start.NOISE : start;
+    int width = Math.min(count, origin == Start.CHAINS ? model.chainCount() : MAX_CHAINS);
+    int rounds = (count - 1) / width + 1;
+    long total = 1L + burnIn + (rounds - 1L) * thin;
+    if (total > Integer.MAX_VALUE) {
+      throw new BadInputException("That is over 2³¹ sweeps: ask for fewer rows, or thin less.");
+    }
+    Network.requireMemory(model, width, engine, "Sampling from this model");
+    try (Scope scope = new Scope(engine)) {
+      Network network = Network.load(model, scope);
+      GibbsChains chains = new GibbsChains(network, width, scope);
+      begin(origin, model, network, chains, scope);
+      Program sweep = scope.program(() -> chains.advance(1, SITE));
+      sweep.run(Schedule.plain(seed, 0, 1));
+      float[] first = chains.means().get(0).read();
+      Pacer pacer = new Pacer();
+      double memory = Double.NaN;
+      int done = 1;
+      for (int round = 0; round < rounds; round++) {
+        int due = 1 + burnIn + round * thin;
+        while (done < due) {
+          Pacer.checkCancelled(listener);
+          done += pacer.next(done, due - done, (at, n) -> sweep.run(Schedule.plain(seed, at, n)));
+          listener.progress("Sampling", done, total);
+        }
+        float[] means = chains.means().get(0).read();
+        memory = round == 0 ? correlation(first, means, width) : memory;
+        int rows = Math.min(width, count - round * width);
+        int cells = rows * model.size(0);
+        float[] values = Arrays.copyOf(chains.states().get(0).read(), cells);
+        blocks.accept(new Block(rows, values, Arrays.copyOf(means, cells)));
+      }
+      return new Mixing(origin, width, burnIn, memory);
+    }
+  }
+
+  /** Sets the odd layers, which are all that the first sweep reads. */
+  private void begin(Start origin, Dbm model, Network network, GibbsChains chains, Scope scope) {
+    int width = chains.states().get(0).rows();
+    if (data != null) {
+      ChainStart.atRandomRows(network, chains, data, seed, START_SITE);
+      return;
+    }
+    for (int l = 1; l <= model.depth(); l += 2) {
+      if (origin == Start.CHAINS) {
+        chains.states().get(l).write(Arrays.copyOf(model.chains(l), width * model.size(l)));
+      } else {
+        Update coin =
+            Update.of(Input.of(width, model.size(l)), model.units(l))
+                .withSample(chains.states().get(l), START_SITE.at(l, 0));
+        scope.engine().run(Schedule.plain(seed, 0, 1), () -> scope.engine().update(coin));
+      }
+    }
+  }
+
+  private static double correlation(float[] x, float[] y, int rows) {
+    int columns = x.length / rows;
+    double xy = 0;
+    double xx = 0;
+    double yy = 0;
+    for (int column = 0; column < columns; column++) {
+      double meanX = 0;
+      double meanY = 0;
+      for (int cell = column; cell < x.length; cell += columns) {
+        meanX += x[cell];
+        meanY += y[cell];
+      }
+      for (int cell = column; cell < x.length; cell += columns) {
+        double dx = x[cell] - meanX / rows;
+        double dy = y[cell] - meanY / rows;
+        xy += dx * dy;
+        xx += dx * dx;
+        yy += dy * dy;
+      }
+    }
+    return rows < 10 ? Double.NaN : xy / Math.sqrt(xx * yy);
+  }
+}

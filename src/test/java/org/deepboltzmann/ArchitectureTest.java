@@ -1,0 +1,132 @@
+package org.deepboltzmann;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.lang.syntax.elements.ClassesShould;
+import com.tngtech.archunit.library.GeneralCodingRules;
+import java.io.ObjectInputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.deepboltzmann.model.Dbm;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final String ROOT = "org.deepboltzmann.";
+
+  /** What each package may use. The arrows are transitive. */
+  private static final Map<String, List<String>> ARROWS =
+      Map.ofEntries(
+          Map.entry("model", List.of()),
+          Map.entry("data", List.of("model")),
+          Map.entry("store", List.of("data")),
+          Map.entry("engine", List.of("model")),
+          Map.entry("engine.reference", List.of("engine")),
+          Map.entry("engine.cpu", List.of("engine")),
+          Map.entry("engine.cuda", List.of("engine")),
+          Map.entry("infer", List.of("engine", "data")),
+          Map.entry("eval", List.of("infer")),
+          Map.entry("train", List.of("eval", "store")),
+          Map.entry("report", List.of("train")),
+          Map.entry("jobs", List.of("report", "engine.reference", "engine.cpu", "engine.cuda")),
+          Map.entry("cli", List.of("jobs")));
+
+  private static JavaClasses product;
+
+  @BeforeAll
+  static void importTheProduct() {
+    product =
+        new ClassFileImporter()
+            .importUrl(Dbm.class.getProtectionDomain().getCodeSource().getLocation())
+            .that(DescribedPredicate.describe("the product", ArchitectureTest::isProduct));
+  }
+
+  private static boolean isProduct(JavaClass type) {
+    String topLevel = type.getName().replaceAll("\\$.*", "");
+    return Files.exists(Path.of("src/main/java", topLevel.replace('.', '/') + ".java"));
+  }
+
+  private static boolean mayUse(String user, String used) {
+    return user.equals(used) || ARROWS.get(user).stream().anyMatch(next -> mayUse(next, used));
+  }
+
+  private static String packageOf(JavaClass type) {
+    return type.getPackageName().replace(ROOT, "");
+  }
+
+  private static ClassesShould noClassOutside(String name) {
+    return noClasses().that().resideOutsideOfPackage(ROOT + name).should();
+  }
+
+  @Test
+  void packagesFollowTheArrows() {
+    List<String> faults = new ArrayList<>();
+    for (JavaClass type : product) {
+      if (!ARROWS.containsKey(packageOf(type))) {
+        faults.add(type.getName() + " is in a package that has no arrows");
+        continue;
+      }
+      for (Dependency use : type.getDirectDependenciesFromSelf()) {
+        JavaClass used = use.getTargetClass();
+        if (used.getPackageName().startsWith(ROOT) && !mayUse(packageOf(type), packageOf(used))) {
+          faults.add(use.getDescription());
+        }
+      }
+    }
+    assertEquals(List.of(), faults);
+  }
+
+  @Test
+  void optionalDependenciesStayInTheirPackages() {
+    Map.of(
+            "jcuda..", "engine.cuda",
+            "jdk.incubator.vector..", "engine.cpu",
+            "org.knowm.xchart..", "report",
+            "picocli..", "cli",
+            "me.tongfei.progressbar..", "cli")
+        .forEach(
+            (library, owner) ->
+                noClassOutside(owner)
+                    .dependOnClassesThat()
+                    .resideInAPackage(library)
+                    .check(product));
+  }
+
+  @Test
+  void theLibraryNeverPrints() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(ROOT + "cli")
+        .should(GeneralCodingRules.ACCESS_STANDARD_STREAMS)
+        .check(product);
+  }
+
+  @Test
+  void theLibraryNeverExits() {
+    noClassOutside("cli")
+        .callMethod(System.class, "exit", int.class)
+        .orShould()
+        .callMethod(Runtime.class, "exit", int.class)
+        .orShould()
+        .callMethod(Runtime.class, "halt", int.class)
+        .check(product);
+  }
+
+  @Test
+  void nothingIsDeserialisedAsJavaObjects() {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .areAssignableTo(ObjectInputStream.class)
+        .check(product);
+  }
+}

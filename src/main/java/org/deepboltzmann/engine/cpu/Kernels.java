@@ -1,0 +1,93 @@
+package org.deepboltzmann.engine.cpu;
+
+/**
+ * The innermost loops. Unless an offset is given, an array is a tile: rows of {@link Lanes#PANEL}
+ * floats from index 0, and a {@code count} of them is a whole number of rows.
+ *
+ * <p>No vector crosses a call, so none is ever boxed, whatever the JIT compiler inlines.
+ */
+interface Kernels {
+  /** The best that this Java and this processor allow. */
+  Kernels BEST = Lanes.BITS == 0 ? new ScalarKernels() : new VectorKernels();
+
+  /** Inputs beyond this are taken as this, so that no probability nears the denormal range. */
+  float SATURATION = 50;
+
+  /** An optimiser's state below this becomes 0, or it would decay into slow denormals. */
+  float VANISHING = 1e-30f;
+
+  /**
+   * Copies rows of a panel to rows {@link Lanes#DEPTH} apart, with 0 for each magnitude below the
+   * cutoff, and returns how many others there are.
+   */
+  int pack(float[] panel, int from, int rows, float cutoff, float[] into, int at);
+
+  /**
+   * Adds a packed strip of {@link Lanes#STRIP} rows, times {@code depth} rows of a panel, to at
+   * least the first {@code width} columns of the sums.
+   */
+  void addDense(
+      float[] strip, int from, int depth, float[] panel, int top, int width, float[] sums, int at);
+
+  /** Adds the listed rows of a panel, each times its factor, to one row of sums. */
+  void addSparse(
+      float[] factors, int[] rows, int from, int to, float[] panel, int top, float[] sums, int at);
+
+  /** {@code into = scale·values + rowScale·row}, with the same row for every row of values. */
+  void affine(
+      float[] values,
+      int from,
+      float scale,
+      float[] row,
+      int at,
+      float rowScale,
+      float[] into,
+      int count);
+
+  /** Stores each row's dot product with one other row. */
+  void dotRows(float[] tile, int rows, float[] row, int from, double[] into, int at);
+
+  /** Whether there is neither a NaN nor an infinity. */
+  boolean isFinite(float[] values, int from, int count);
+
+  /** {@code into = σ(inputs)}. */
+  void logistic(float[] inputs, float[] into, int count);
+
+  /**
+   * Replaces each slope d by {@code softplus(t) − softplus(t − stride·d)}, given t and σ(t),
+   * without the cancellation of that formula.
+   */
+  void softplusGain(float[] inputs, float[] means, float stride, float[] slopes, int count);
+
+  /**
+   * Each cell's Philox word.
+   *
+   * @param block the first word of the counter of the tile's first column
+   * @param planes scratch space of a tile's size
+   */
+  void philox(Noise noise, int block, int firstRow, int rows, int[] planes, int[] words);
+
+  /** 1 where the word's uniform is below the probability, else 0. */
+  void bernoulli(int[] words, float[] probabilities, float[] into, int count);
+
+  /** Box and Muller's standard normals. */
+  void normal(int[] radii, int[] angles, float[] into, int count);
+
+  /** {@code data = dataScale·data − modelScale·model}. */
+  void contrast(float[] data, float dataScale, float[] model, float modelScale, int count);
+
+  /** Takes the outer product of a column and a row from the tile. */
+  void subtractOuter(float[] tile, int rows, float[] column, int top, float[] row, int from);
+
+  /** {@code values += scale·others}. */
+  void addScaled(float[] values, int at, float scale, float[] others, int from, int count);
+
+  /** {@code velocity = keep·velocity + gain·gradient}, which also replaces the gradient. */
+  void accelerate(float[] velocity, int at, float keep, float gain, float[] gradient, int count);
+
+  /** Updates Adam's two moments, and replaces the gradient by {@code v / (√s + ε)}. */
+  void adam(float[] velocity, float[] variance, int at, float keep, float[] gradient, int count);
+
+  /** Moves the average the given share of the way to the values. */
+  void follow(float[] average, float[] values, int at, float share, int count);
+}

@@ -1,0 +1,104 @@
+package org.deepboltzmann.engine.cpu;
+
+import static org.deepboltzmann.engine.cpu.Lanes.PANEL;
+import static org.deepboltzmann.engine.cpu.Lanes.STRIP;
+import static org.deepboltzmann.engine.cpu.Lanes.TILE_ROWS;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.deepboltzmann.engine.Input;
+
+/** Computes an {@link Input} tile by tile, and hands each on while it is still in cache. */
+final class LayerInput {
+  /** A state below this adds less to an input than rounding its weight did, and is skipped. */
+  private static final float NEGLIGIBLE = 0x1p-24f;
+
+  /** What the element-wise steps cost a cell, in multiply-adds. */
+  private static final int RESPONSE_COST = 64;
+
+  private static final float[] NO_BIAS = new float[PANEL];
+
+  /** What becomes of a tile's input, which is in {@link Scratch#inputs}. */
+  interface Response {
+    void to(Tile tile, Scratch scratch);
+  }
+
+  private record Product(Operand states, Panels weights) {}
+
+  private final Input input;
+  private final Workers workers;
+  private final List<Product> products = new ArrayList<>(2);
+
+  LayerInput(Input input, Workers workers) {
+    this.input = input;
+    this.workers = workers;
+    if (input.below() != null) {
+      add(input.below(), Panels.of(input.below().weights()));
+    }
+    if (input.above() != null) {
+      add(input.above(), Panels.of(input.above().weights()).transpose(workers));
+    }
+  }
+
+  void forEachTile(Response response) {
+    long terms = RESPONSE_COST;
+    for (Product product : products) {
+      terms += product.weights().rows();
+    }
+    long work = terms * input.rows() * input.units();
+    int panels = Lanes.parts(input.units(), PANEL);
+    int height = blockRows(panels, workers.worth(work));
+    int blocks = Lanes.parts(input.rows(), height);
+    workers.run(
+        panels * blocks,
+        work,
+        (index, scratch) -> {
+          int firstRow = index / panels * height;
+          int rows = Math.min(height, input.rows() - firstRow);
+          respond(new Tile(index % panels, firstRow, rows), response, scratch);
+        });
+  }
+
+  private void add(Input.Neighbour neighbour, Panels weights) {
+    // Zero times NaN is NaN, so against such weights no state may be skipped.
+    float cutoff = Panels.of(neighbour.weights()).isFinite() ? NEGLIGIBLE : 0;
+    products.add(new Product(Panels.of(neighbour.states()).operand(cutoff, workers), weights));
+  }
+
+  /** Tall blocks reuse the weights best; shorter ones are cut only to give each thread a few. */
+  private int blockRows(int panels, int threads) {
+    int wanted = threads == 1 ? 1 : Lanes.parts(3 * threads, panels);
+    int blocks = Math.max(wanted, Lanes.parts(input.rows(), Scratch.BLOCK_ROWS));
+    return STRIP * Math.max(1, Lanes.parts(input.rows(), blocks * STRIP));
+  }
+
+  private void respond(Tile block, Response response, Scratch scratch) {
+    float[] sums = scratch.sums;
+    if (input.partial() == null) {
+      Arrays.fill(sums, 0, block.count(), 0);
+    } else {
+      Panels partial = Panels.of(input.partial());
+      int from = partial.at(block.panel(), block.firstRow());
+      System.arraycopy(partial.cells, from, sums, 0, block.count());
+    }
+    for (Product product : products) {
+      product.states().multiply(product.weights(), block, sums);
+    }
+    float[] bias = input.bias() == null ? NO_BIAS : Panels.of(input.bias()).cells;
+    int at = input.bias() == null ? 0 : Panels.ORIGIN + block.firstColumn();
+    for (int row = 0; row < block.rows(); row += TILE_ROWS) {
+      Tile tile = block.from(row);
+      Kernels.BEST.affine(
+          sums,
+          row * PANEL,
+          input.scale(),
+          bias,
+          at,
+          input.biasScale(),
+          scratch.inputs,
+          tile.count());
+      response.to(tile, scratch);
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package org.deepboltzmann.engine.cpu;
+
+import static org.deepboltzmann.engine.cpu.Lanes.PANEL;
+
+import java.util.Map;
+import java.util.Objects;
+import java.util.WeakHashMap;
+import java.util.function.ObjIntConsumer;
+import org.deepboltzmann.engine.Annealing;
+import org.deepboltzmann.engine.Input;
+import org.deepboltzmann.engine.Matrix;
+import org.deepboltzmann.engine.Tick;
+import org.deepboltzmann.engine.Update;
+import org.deepboltzmann.model.Units;
+import org.jspecify.annotations.Nullable;
+
+/** The operations on one layer: its input, fused with the element-wise step that follows. */
+final class LayerSteps {
+  private static final Kernels KERNELS = Kernels.BEST;
+
+  private final Workers workers;
+  private final Map<Units, UnitKinds> kinds = new WeakHashMap<>();
+  private @Nullable Panels wholeInput;
+  private double[] panelGains = new double[0];
+
+  LayerSteps(Workers workers) {
+    this.workers = workers;
+  }
+
+  void input(Input input, Panels into) {
+    new LayerInput(input, workers)
+        .forEachTile((tile, scratch) -> into.store(tile, scratch.inputs, null));
+    into.changed();
+  }
+
+  /** The noise is given if and only if the update draws a sample. */
+  void update(Update update, @Nullable Noise noise) {
+    UnitKinds units = kinds.computeIfAbsent(update.units(), UnitKinds::new);
+    Matrix means = update.means();
+    Matrix sample = update.draw() == null ? null : update.draw().into();
+    respond(
+        update.input(),
+        units,
+        (tile, scratch) -> {
+          units.means(tile, scratch);
+          if (means != null) {
+            Panels.of(means).store(tile, scratch.means, update.clamped());
+          }
+          if (sample != null && noise != null) {
+            units.sample(tile, noise, scratch);
+            Panels.of(sample).store(tile, scratch.sample, update.clamped());
+          }
+        },
+        (groups, row) -> units.groups.forEach(group -> groups.update(group, update, noise)));
+    if (means != null) {
+      Panels.of(means).changed();
+    }
+    if (sample != null) {
+      Panels.of(sample).changed();
+    }
+  }
+
+  void anneal(Annealing annealing, Tick tick, Noise noise) {
+    UnitKinds units = kinds.computeIfAbsent(annealing.units(), UnitKinds::new);
+    double[] logWeights = ((Storage.Sums) annealing.logWeights()).values;
+    int rows = logWeights.length;
+    Panels sample = Panels.of(annealing.draw().into());
+    if (panelGains.length < sample.panels() * rows) {
+      panelGains = new double[sample.panels() * rows];
+    }
+    boolean state = annealing.role() == Annealing.Role.STATE;
+    float[] pulls = pulls(annealing);
+    float[] counted = state ? masked(pulls, units.independent) : units.independent;
+    respond(
+        annealing.input(),
+        units,
+        (tile, scratch) -> {
+          float[] terms = annealTile(annealing, units, tick, noise, tile, scratch);
+          int at = tile.panel() * rows + tile.firstRow();
+          KERNELS.dotRows(terms, tile.rows(), counted, tile.firstColumn(), panelGains, at);
+        },
+        (groups, row) -> {
+          for (Units.Segment group : units.groups) {
+            logWeights[row] += groups.anneal(group, annealing, tick, pulls, noise);
+          }
+        });
+    sample.changed();
+    double factor = state ? (double) tick.betaAfter() - tick.beta() : 1;
+    for (int panel = 0; panel < sample.panels(); panel++) {
+      for (int row = 0; row < rows; row++) {
+        logWeights[row] += factor * panelGains[panel * rows + row];
+      }
+    }
+  }
+
+  /** Samples a tile, and returns its cells' terms: the sample itself, or the gains in A. */
+  private static float[] annealTile(
+      Annealing annealing, UnitKinds units, Tick tick, Noise noise, Tile tile, Scratch scratch) {
+    float[] base = Panels.of(annealing.base()).cells;
+    int at = Panels.ORIGIN + tile.firstColumn();
+    KERNELS.affine(scratch.inputs, 0, 1, base, at, -1, scratch.slopes, tile.count());
+    KERNELS.affine(scratch.slopes, 0, tick.beta(), base, at, 1, scratch.inputs, tile.count());
+    units.means(tile, scratch);
+    units.sample(tile, noise, scratch);
+    Panels.of(annealing.draw().into()).store(tile, scratch.sample, null);
+    if (annealing.role() == Annealing.Role.STATE) {
+      return scratch.sample;
+    }
+    units.gains(tile, tick.beta() - tick.betaBefore(), scratch);
+    return scratch.slopes;
+  }
+
+  /** Each unit's bias less its base. */
+  private static float[] pulls(Annealing annealing) {
+    Panels bias = Panels.of(Objects.requireNonNull(annealing.input().bias()));
+    float[] pulls = new float[bias.panels() * PANEL];
+    bias.readRow(0, pulls, 0);
+    KERNELS.addScaled(pulls, 0, -1, Panels.of(annealing.base()).cells, Panels.ORIGIN, pulls.length);
+    return pulls;
+  }
+
+  private static float[] masked(float[] values, float[] mask) {
+    float[] product = new float[values.length];
+    for (int i = 0; i < product.length; i++) {
+      product[i] = values[i] * mask[i];
+    }
+    return product;
+  }
+
+  /** Responds tile by tile and then, if there are softmax groups, to those row by row. */
+  private void respond(
+      Input input, UnitKinds units, LayerInput.Response tiles, ObjIntConsumer<SoftmaxGroups> rows) {
+    LayerInput layer = new LayerInput(input, workers);
+    if (units.groups.isEmpty()) {
+      layer.forEachTile(tiles);
+      return;
+    }
+    if (wholeInput == null
+        || wholeInput.rows() != input.rows()
+        || wholeInput.columns() != input.units()) {
+      wholeInput = new Panels(input.rows(), input.units());
+    }
+    Panels whole = wholeInput;
+    layer.forEachTile(
+        (tile, scratch) -> {
+          whole.store(tile, scratch.inputs, null);
+          tiles.to(tile, scratch);
+        });
+    workers.run(
+        input.rows(),
+        (long) SoftmaxGroups.COST * input.rows() * input.units(),
+        (row, scratch) -> rows.accept(new SoftmaxGroups(whole, row, scratch), row));
+  }
+}

@@ -1,0 +1,202 @@
+package org.deepboltzmann.engine.cpu;
+
+import static org.deepboltzmann.engine.cpu.Lanes.PANEL;
+
+import java.util.Arrays;
+import org.deepboltzmann.engine.Heap;
+import org.deepboltzmann.engine.Matrix;
+import org.deepboltzmann.model.RunFailedException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A matrix cut into panels of {@link Lanes#PANEL} columns, each stored row by row, so that a tile
+ * is contiguous and weights are always packed for a product. The last panel is padded with zeros. A
+ * single row is therefore contiguous from {@link #ORIGIN} on.
+ *
+ * <p>It keeps the other forms that products need, and remakes them after it has {@link #changed}.
+ */
+final class Panels implements Matrix {
+  /**
+   * Where the cells start. G1 puts a large array at the start of a region, and its header takes 16
+   * bytes, so this aligns the vectors with the cache lines.
+   */
+  static final int ORIGIN = 12;
+
+  /** What moving one cell costs, in multiply-adds. */
+  static final int COPY_COST = 16;
+
+  final float[] cells;
+  private final int rows;
+  private final int columns;
+  private @Nullable Panels transpose;
+  private @Nullable Operand operand;
+  private @Nullable Boolean finite;
+  private boolean transposeIsCurrent;
+
+  Panels(int rows, int columns) {
+    this.rows = rows;
+    this.columns = columns;
+    this.cells = new float[checkedLength(ORIGIN + (long) rows * panels() * PANEL, Float.BYTES)];
+  }
+
+  static Panels of(Matrix matrix) {
+    return (Panels) matrix;
+  }
+
+  /** The length of an array about to be made, once it is known to fit. */
+  static int checkedLength(long length, int bytesEach) {
+    if (length > Integer.MAX_VALUE - 8) {
+      throw new RunFailedException(
+          "The cpu engine cannot hold "
+              + length
+              + " values in one matrix: use smaller layers or fewer rows at a time.");
+    }
+    Heap.require(length * bytesEach, "A matrix of the cpu engine");
+    return (int) length;
+  }
+
+  @Override
+  public int rows() {
+    return rows;
+  }
+
+  @Override
+  public int columns() {
+    return columns;
+  }
+
+  int panels() {
+    return Lanes.parts(columns, PANEL);
+  }
+
+  /** The columns of a panel that are not padding. */
+  int width(int panel) {
+    return Math.min(PANEL, columns - panel * PANEL);
+  }
+
+  /** Where a row of a panel starts. */
+  int at(int panel, int row) {
+    return ORIGIN + (panel * rows + row) * PANEL;
+  }
+
+  /** Where one cell is. */
+  int cell(int row, int column) {
+    return at(column / PANEL, row) + column % PANEL;
+  }
+
+  @Override
+  public void write(float[] values) {
+    if (values.length != (long) rows * columns) {
+      throw new IllegalArgumentException(values.length + " values do not fill the matrix.");
+    }
+    for (int row = 0; row < rows; row++) {
+      writeRow(row, values, row * columns);
+    }
+    changed();
+  }
+
+  @Override
+  public float[] read() {
+    float[] values = new float[rows * columns];
+    for (int row = 0; row < rows; row++) {
+      readRow(row, values, row * columns);
+    }
+    return values;
+  }
+
+  void writeRow(int row, float[] values, int from) {
+    for (int panel = 0; panel < panels(); panel++) {
+      System.arraycopy(values, from + panel * PANEL, cells, at(panel, row), width(panel));
+    }
+  }
+
+  void readRow(int row, float[] into, int from) {
+    for (int panel = 0; panel < panels(); panel++) {
+      System.arraycopy(cells, at(panel, row), into, from + panel * PANEL, width(panel));
+    }
+  }
+
+  /** Stores a tile, except for its padding and the cells where the mask is not 0. */
+  void store(Tile tile, float[] values, @Nullable Matrix clamped) {
+    int start = at(tile.panel(), tile.firstRow());
+    if (clamped == null) {
+      System.arraycopy(values, 0, cells, start, tile.count());
+    } else {
+      float[] mask = of(clamped).cells;
+      for (int i = 0; i < tile.count(); i++) {
+        cells[start + i] = mask[start + i] == 0 ? values[i] : cells[start + i];
+      }
+    }
+    int width = width(tile.panel());
+    for (int row = start; width < PANEL && row < start + tile.count(); row += PANEL) {
+      Arrays.fill(cells, row + width, row + PANEL, 0);
+    }
+  }
+
+  /** Must follow every change to the cells. */
+  void changed() {
+    transposeIsCurrent = false;
+    finite = null;
+    if (operand != null) {
+      operand.expire();
+    }
+  }
+
+  /** As {@link #changed()}, by a writer that has checked what it wrote. */
+  void changed(boolean nowFinite) {
+    changed();
+    finite = nowFinite;
+  }
+
+  boolean isFinite() {
+    if (finite == null) {
+      finite = Kernels.BEST.isFinite(cells, ORIGIN, cells.length - ORIGIN);
+    }
+    return finite;
+  }
+
+  /** This matrix as the left side of a product, in which magnitudes below the cutoff are 0. */
+  Operand operand(float cutoff, Workers workers) {
+    if (operand == null) {
+      operand = new Operand(this);
+    }
+    operand.refresh(cutoff, workers);
+    return operand;
+  }
+
+  Panels transpose(Workers workers) {
+    if (transpose == null) {
+      transpose = new Panels(columns, rows);
+    }
+    Panels into = transpose;
+    if (!transposeIsCurrent) {
+      workers.run(
+          panels() * into.panels(),
+          (long) COPY_COST * rows * columns,
+          (index, scratch) -> transposeSquare(index / into.panels(), index % into.panels(), into));
+      into.changed();
+      transposeIsCurrent = true;
+    }
+    return into;
+  }
+
+  @Override
+  public void close() {
+    transpose = null;
+    operand = null;
+    transposeIsCurrent = false;
+  }
+
+  private void transposeSquare(int panel, int intoPanel, Panels into) {
+    float[] source = cells;
+    float[] target = into.cells;
+    int height = into.width(intoPanel);
+    for (int column = 0; column < width(panel); column++) {
+      int from = at(panel, intoPanel * PANEL) + column;
+      int to = into.at(intoPanel, panel * PANEL + column);
+      for (int row = 0; row < height; row++) {
+        target[to + row] = source[from + row * PANEL];
+      }
+    }
+  }
+}

@@ -1,0 +1,178 @@
+package org.deepboltzmann.engine.cpu;
+
+import static org.deepboltzmann.engine.cpu.Lanes.DEPTH;
+import static org.deepboltzmann.engine.cpu.Lanes.PANEL;
+import static org.deepboltzmann.engine.cpu.Lanes.STRIP;
+
+import org.deepboltzmann.engine.Parameter;
+import org.deepboltzmann.engine.Philox;
+
+/** The kernels as plain loops, for a Java without the Vector API or a processor without FMA. */
+final class ScalarKernels implements Kernels {
+  @Override
+  public int pack(float[] panel, int from, int rows, float cutoff, float[] into, int at) {
+    int kept = 0;
+    for (int i = 0; i < rows * PANEL; i++) {
+      boolean negligible = Math.abs(panel[from + i]) < cutoff;
+      into[at + i / PANEL * DEPTH + i % PANEL] = negligible ? 0 : panel[from + i];
+      kept += negligible ? 0 : 1;
+    }
+    return kept;
+  }
+
+  @Override
+  public void addDense(
+      float[] strip, int from, int depth, float[] panel, int top, int width, float[] sums, int at) {
+    for (int row = 0; row < STRIP; row++) {
+      for (int k = 0; k < depth; k++) {
+        float factor = strip[from + row * DEPTH + k];
+        addScaled(sums, at + row * PANEL, factor, panel, top + k * PANEL, width);
+      }
+    }
+  }
+
+  @Override
+  public void addSparse(
+      float[] factors, int[] rows, int from, int to, float[] panel, int top, float[] sums, int at) {
+    for (int k = from; k < to; k++) {
+      addScaled(sums, at, factors[k], panel, top + rows[k] * PANEL, PANEL);
+    }
+  }
+
+  @Override
+  public void affine(
+      float[] values,
+      int from,
+      float scale,
+      float[] row,
+      int at,
+      float rowScale,
+      float[] into,
+      int count) {
+    for (int i = 0; i < count; i++) {
+      into[i] = scale * values[from + i] + rowScale * row[at + i % PANEL];
+    }
+  }
+
+  @Override
+  public void dotRows(float[] tile, int rows, float[] row, int from, double[] into, int at) {
+    for (int r = 0; r < rows; r++) {
+      double sum = 0;
+      for (int i = 0; i < PANEL; i++) {
+        sum += (double) tile[r * PANEL + i] * row[from + i];
+      }
+      into[at + r] = sum;
+    }
+  }
+
+  @Override
+  public boolean isFinite(float[] values, int from, int count) {
+    for (int i = 0; i < count; i++) {
+      if (!Float.isFinite(values[from + i])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public void logistic(float[] inputs, float[] into, int count) {
+    for (int i = 0; i < count; i++) {
+      into[i] = (float) (1 / (1 + StrictMath.exp(Math.min(-inputs[i], SATURATION))));
+    }
+  }
+
+  @Override
+  public void softplusGain(float[] inputs, float[] means, float stride, float[] slopes, int count) {
+    for (int i = 0; i < count; i++) {
+      slopes[i] = (float) (softplus(inputs[i]) - softplus(inputs[i] - (double) stride * slopes[i]));
+    }
+  }
+
+  @Override
+  public void philox(Noise noise, int block, int firstRow, int rows, int[] planes, int[] words) {
+    for (int i = 0; i < rows * PANEL; i++) {
+      int first = block + i % PANEL / 4;
+      int row = firstRow + i / PANEL;
+      words[i] = Philox.word(noise.seed(), first, row, noise.step(), noise.site(), i % 4);
+    }
+  }
+
+  @Override
+  public void bernoulli(int[] words, float[] probabilities, float[] into, int count) {
+    for (int i = 0; i < count; i++) {
+      into[i] = uniform(words[i]) < probabilities[i] ? 1 : 0;
+    }
+  }
+
+  @Override
+  public void normal(int[] radii, int[] angles, float[] into, int count) {
+    for (int i = 0; i < count; i++) {
+      double radius = Math.sqrt(-2 * StrictMath.log(1 - uniform(radii[i])));
+      into[i] = (float) (radius * StrictMath.cos(2 * Math.PI * uniform(angles[i])));
+    }
+  }
+
+  @Override
+  public void contrast(float[] data, float dataScale, float[] model, float modelScale, int count) {
+    for (int i = 0; i < count; i++) {
+      data[i] = dataScale * data[i] - modelScale * model[i];
+    }
+  }
+
+  @Override
+  public void subtractOuter(
+      float[] tile, int rows, float[] column, int top, float[] row, int from) {
+    for (int r = 0; r < rows; r++) {
+      addScaled(tile, r * PANEL, -column[top + r], row, from, PANEL);
+    }
+  }
+
+  @Override
+  public void addScaled(float[] values, int at, float scale, float[] others, int from, int count) {
+    for (int i = 0; i < count; i++) {
+      values[at + i] += scale * others[from + i];
+    }
+  }
+
+  @Override
+  public void accelerate(
+      float[] velocity, int at, float keep, float gain, float[] gradient, int count) {
+    for (int i = 0; i < count; i++) {
+      velocity[at + i] = flush(keep * velocity[at + i] + gain * gradient[i]);
+      gradient[i] = velocity[at + i];
+    }
+  }
+
+  @Override
+  public void adam(
+      float[] velocity, float[] variance, int at, float keep, float[] gradient, int count) {
+    for (int i = 0; i < count; i++) {
+      float g = gradient[i];
+      float v = flush(keep * velocity[at + i] + (1 - keep) * g);
+      float s = flush(variance[at + i] + Parameter.VARIANCE_RATE * (g * g - variance[at + i]));
+      velocity[at + i] = v;
+      variance[at + i] = s;
+      gradient[i] = v / ((float) Math.sqrt(s) + Parameter.EPSILON);
+    }
+  }
+
+  @Override
+  public void follow(float[] average, float[] values, int at, float share, int count) {
+    for (int i = at; i < at + count; i++) {
+      average[i] += share * (values[i] - average[i]);
+    }
+  }
+
+  private static double softplus(double t) {
+    return Math.max(t, 0) + StrictMath.log1p(StrictMath.exp(-Math.abs(t)));
+  }
+
+  private static float uniform(int word) {
+    return (word >>> 8) * 0x1p-24f;
+  }
+
+  private static float flush(float value) {
+    return Math.abs(value) < VANISHING ? 0 : value;
+  }
+}

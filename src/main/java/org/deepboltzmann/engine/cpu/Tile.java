@@ -1,0 +1,22 @@
+package org.deepboltzmann.engine.cpu;
+
+/** Some consecutive rows of one panel. */
+record Tile(int panel, int firstRow, int rows) {
+  int count() {
+    return rows * Lanes.PANEL;
+  }
+
+  int firstColumn() {
+    return panel * Lanes.PANEL;
+  }
+
+  /** The part that starts this many rows in, of at most {@link Lanes#TILE_ROWS}. */
+  Tile from(int row) {
+    return new Tile(panel, firstRow + row, Math.min(Lanes.TILE_ROWS, rows - row));
+  }
+
+  /** Fills the words with each cell's Philox word; {@code flag} is set in the counter's first. */
+  void draw(Noise noise, int flag, Scratch scratch, int[] words) {
+    Kernels.BEST.philox(noise, (firstColumn() / 4) | flag, firstRow, rows, scratch.planes, words);
+  }
+}

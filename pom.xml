@@ -153,6 +153,10 @@
         <directory>kernels</directory>
         <targetPath>org/deepboltzmann/engine/cuda/kernels</targetPath>
       </resource>
+      <resource>
+        <directory>native/bridge</directory>
+        <targetPath>org/deepboltzmann/engine/cuda/bridge</targetPath>
+      </resource>
     </resources>
     <plugins>
       <plugin>

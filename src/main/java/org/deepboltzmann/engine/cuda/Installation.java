@@ -1,0 +1,68 @@
+package org.deepboltzmann.engine.cuda;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.deepboltzmann.engine.cuda.Natives.Library;
+import org.deepboltzmann.model.RunFailedException;
+import org.jspecify.annotations.Nullable;
+
+/** Finds and loads CUDA. A process can do so only once, so the outcome is kept, good or bad. */
+final class Installation {
+  private static boolean driverStarted;
+  private static @Nullable String libraries;
+  private static @Nullable RunFailedException failure;
+
+  private Installation() {}
+
+  /** Makes CUDA ready for the device, and returns the versions of its libraries. */
+  static synchronized String load(int device) {
+    if (failure != null) {
+      throw new RunFailedException(Objects.requireNonNull(failure.getMessage()), failure);
+    }
+    try {
+      LibrarySearch search = LibrarySearch.ofThisProcess();
+      if (!driverStarted) {
+        startDriver(search);
+        driverStarted = true;
+      }
+      Diagnosis.requireDevice(device, Driver.deviceCount());
+      if (libraries == null) {
+        libraries = loadToolkit(search, Driver.capability(Driver.device(device)));
+      }
+      return libraries;
+    } catch (RunFailedException e) {
+      failure = e;
+      throw e;
+    }
+  }
+
+  private static void startDriver(LibrarySearch search) {
+    Diagnosis.requirePlatform(System.getProperty("os.name"), System.getProperty("os.arch"));
+    List<Path> drivers = search.drivers();
+    if (drivers.isEmpty()) {
+      throw Diagnosis.noDriver();
+    }
+    Diagnosis.requireJcuda(Installation.class.getClassLoader());
+    Natives.load(drivers.get(0));
+    Natives.bind("jcuda.driver.JCudaDriver");
+    int status = Driver.start();
+    if (status != 0) {
+      throw Diagnosis.driverDidNotStart(Driver.statusName(status));
+    }
+    Diagnosis.requireDriverVersion(Driver.version());
+  }
+
+  private static String loadToolkit(LibrarySearch search, int capability) {
+    List<Path> cublas = candidates(Library.CUBLAS, search, capability);
+    List<Path> nvrtc = candidates(Library.NVRTC, search, capability);
+    Path loaded = Natives.loadFirst(Library.CUBLAS, cublas, search.environment());
+    Natives.loadFirst(Library.NVRTC, nvrtc, search.environment());
+    return "cuBLAS " + Natives.major(loaded) + ", NVRTC " + Nvrtc.version();
+  }
+
+  private static List<Path> candidates(Library library, LibrarySearch search, int capability) {
+    List<Path> found = search.libraries(List.of(library.file(12), library.file(13)));
+    return Diagnosis.usable(library.title(), found, Driver.version(), capability);
+  }
+}

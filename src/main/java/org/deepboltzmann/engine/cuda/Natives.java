@@ -1,0 +1,120 @@
+package org.deepboltzmann.engine.cuda;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.deepboltzmann.model.RunFailedException;
+
+/**
+ * Loads native libraries. Once one is loaded by its path, the loader finds it by its soname, which
+ * is how JCuda comes to use libraries that are on no search path.
+ */
+final class Natives {
+  private static final String TEMPORARY_FOLDER = "java.io.tmpdir";
+
+  private Natives() {}
+
+  /** One of the two libraries of the toolkit that the engine needs. */
+  enum Library {
+    CUBLAS("cuBLAS", "libcublas", "libcublasLt.so.%d", "jcuda.jcublas.JCublas2"),
+    NVRTC("NVRTC", "libnvrtc", "libnvrtc-builtins.so.%d.{?,??}", "jcuda.nvrtc.JNvrtc");
+
+    private final String title;
+    private final String stem;
+    private final String companions;
+    private final String binding;
+
+    Library(String title, String stem, String companions, String binding) {
+      this.title = title;
+      this.stem = stem;
+      this.companions = companions;
+      this.binding = binding;
+    }
+
+    String title() {
+      return title;
+    }
+
+    String file(int major) {
+      return stem + ".so." + major;
+    }
+  }
+
+  /** The CUDA version in a library's name. */
+  static int major(Path library) {
+    return library.toString().endsWith(".12") ? 12 : 13;
+  }
+
+  /** Loads the first of the candidates that works, with JCuda's binding, and returns it. */
+  static Path loadFirst(Library library, List<Path> candidates, Map<String, String> environment) {
+    RunFailedException first = null;
+    for (Path candidate : candidates) {
+      try {
+        loadWithCompanions(library, candidate, environment);
+      } catch (RunFailedException failure) {
+        first = first == null ? failure : first;
+        continue;
+      }
+      bind(library.binding);
+      return candidate;
+    }
+    throw first == null ? Diagnosis.noLibrary(library.title) : first;
+  }
+
+  static void load(Path file) {
+    try {
+      System.load(file.toString());
+    } catch (UnsatisfiedLinkError e) {
+      throw new RunFailedException(
+          "Cannot load " + file + " (" + cause(e) + "): reinstall it, or use --backend cpu.", e);
+    }
+  }
+
+  /**
+   * Initialises a class of JCuda. It unpacks its native half under a fixed name in the temporary
+   * folder, and would load whatever another user had left there, so it is shown a private one.
+   */
+  static synchronized void bind(String className) {
+    String shared = System.getProperty(TEMPORARY_FOLDER);
+    try (PrivateFolder folder = new PrivateFolder()) {
+      System.setProperty(TEMPORARY_FOLDER, folder.path().toString());
+      Class.forName(className, true, Natives.class.getClassLoader());
+    } catch (IOException | ClassNotFoundException | LinkageError e) {
+      throw new RunFailedException(
+          "Cannot load JCuda's native code from "
+              + shared
+              + " ("
+              + cause(e)
+              + "): point -Djava.io.tmpdir at a folder where programs can be written and run.",
+          e);
+    } finally {
+      System.setProperty(TEMPORARY_FOLDER, shared);
+    }
+  }
+
+  private static void loadWithCompanions(
+      Library library, Path file, Map<String, String> environment) {
+    int major = major(file);
+    Path bridge = major == 12 ? null : Bridge.folder(environment);
+    String companions = library.companions.replace("%d", Integer.toString(major));
+    for (Path companion : LibrarySearch.matching(file.resolveSibling(""), companions)) {
+      if (companion.toFile().isFile()) {
+        load(companion);
+      }
+    }
+    load(file);
+    if (bridge != null) {
+      load(bridge.resolve(library.file(12)));
+    }
+  }
+
+  /** JCuda's message holds two stack traces, of which the last one's first line is the cause. */
+  private static String cause(Throwable failure) {
+    List<String> lines = String.valueOf(failure.getMessage()).lines().toList();
+    return lines.stream()
+        .filter(line -> line.startsWith("java."))
+        .reduce((earlier, later) -> later)
+        .orElse(lines.isEmpty() ? failure.toString() : lines.get(0));
+  }
+}

@@ -1,0 +1,81 @@
+package org.deepboltzmann.train;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.deepboltzmann.engine.Philox;
+import org.deepboltzmann.engine.Program;
+import org.deepboltzmann.engine.Schedule;
+import org.deepboltzmann.engine.Scope;
+import org.deepboltzmann.engine.Site;
+import org.deepboltzmann.engine.Table;
+import org.deepboltzmann.engine.Tick;
+
+/** Feeds a learner its steps: each epoch is the rows in a new random order, cut into batches. */
+final class Batches {
+  private final Learner learner;
+  private final Stage stage;
+  private final Site shuffle;
+  private final long seed;
+  private final int rows;
+  private final Scope scope;
+  private final Map<Shape, Program> programs = new HashMap<>();
+  private int orderedEpoch = -1;
+  private int[] order = new int[0];
+
+  /** What makes one step's calls differ from another's. */
+  private record Shape(int rows, boolean firstEpoch) {}
+
+  Batches(Learner learner, Stage stage, int stageNumber, long seed, int rows, Scope scope) {
+    this.learner = learner;
+    this.stage = stage;
+    this.shuffle = Site.of(Site.Purpose.SHUFFLE, stageNumber);
+    this.seed = seed;
+    this.rows = rows;
+    this.scope = scope;
+  }
+
+  /** One batch of rows spaced evenly through a table, which may be sorted. */
+  static Schedule spread(long seed, Table table, int count) {
+    return Schedule.batch(seed, 0, spread(table.source().count(), count));
+  }
+
+  /** So many row numbers, evenly spaced; with repeats if there are too few rows. */
+  static int[] spread(int rows, int count) {
+    return IntStream.range(0, count).map(i -> (int) ((long) i * rows / count)).toArray();
+  }
+
+  /** Takes so many gradient steps. A short last batch has a program of its own. */
+  void run(int firstStep, int steps) {
+    int perEpoch = stage.stepsPerEpoch(rows);
+    int total = stage.steps(rows);
+    int step = firstStep;
+    while (step < firstStep + steps) {
+      int start = step % perEpoch * stage.batchSize();
+      int size = Math.min(stage.batchSize(), rows - start);
+      int count = Math.min(firstStep + steps - step, (rows - start) / size);
+      List<Tick> ticks =
+          IntStream.range(step, step + count).mapToObj(at -> stage.tick(at, total)).toList();
+      int[] chosen = Arrays.copyOfRange(order(step / perEpoch), start, start + count * size);
+      program(new Shape(size, stage.warmStart() && step < perEpoch))
+          .run(new Schedule(seed, step, ticks, chosen));
+      step += count;
+    }
+  }
+
+  private int[] order(int epoch) {
+    if (epoch != orderedEpoch) {
+      order = Philox.permutation(seed, rows, epoch, shuffle);
+      orderedEpoch = epoch;
+    }
+    return order;
+  }
+
+  private Program program(Shape shape) {
+    return programs.computeIfAbsent(
+        shape,
+        s -> scope.own(scope.engine().trainingProgram(learner.step(s.rows(), s.firstEpoch()))));
+  }
+}

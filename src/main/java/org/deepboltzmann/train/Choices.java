@@ -1,0 +1,44 @@
+package org.deepboltzmann.train;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What the user set, as {@link Trainer} collects it. Null leaves a setting to the recipe. */
+final class Choices {
+  List<Integer> hidden = List.of();
+  Recipe recipe = Recipe.DEFAULT;
+  long seed = 1;
+  @Nullable Shares shares;
+  @Nullable Integer pretrainEpochs;
+  @Nullable Integer epochs;
+  @Nullable Integer batchSize;
+  @Nullable Integer chains;
+  @Nullable Integer gibbsSteps;
+  @Nullable Integer meanFieldSteps;
+  @Nullable Double learningRate;
+  @Nullable Double weightDecay;
+
+  /** Each choice by its flag's name, for provenance and for comparing on resume. */
+  Map<String, String> byName() {
+    Map<String, String> named = new TreeMap<>();
+    put(named, "layers", hidden);
+    put(named, "recipe", recipe == Recipe.PAPER ? "paper" : "default");
+    put(named, "seed", seed);
+    put(named, "shares", shares == null ? null : shares.fractions());
+    put(named, "pretrain-epochs", pretrainEpochs);
+    put(named, "epochs", epochs);
+    put(named, "batch-size", batchSize);
+    put(named, "chains", chains);
+    put(named, "gibbs-steps", gibbsSteps);
+    put(named, "mean-field-steps", meanFieldSteps);
+    put(named, "learning-rate", learningRate);
+    put(named, "weight-decay", weightDecay);
+    return named;
+  }
+
+  private static void put(Map<String, String> named, String name, @Nullable Object value) {
+    named.put(name, value == null ? "not set" : value.toString().replaceAll("[\\[\\] ]", ""));
+  }
+}

@@ -1,0 +1,155 @@
+package org.deepboltzmann.train;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.deepboltzmann.engine.Engine;
+import org.deepboltzmann.engine.Matrix;
+import org.deepboltzmann.engine.Memo;
+import org.deepboltzmann.engine.Scope;
+import org.deepboltzmann.engine.Site;
+import org.deepboltzmann.engine.Site.Purpose;
+import org.deepboltzmann.engine.Table;
+import org.deepboltzmann.eval.MaskedScore;
+import org.deepboltzmann.infer.ChainStart;
+import org.deepboltzmann.infer.GibbsChains;
+import org.deepboltzmann.infer.MeanField;
+import org.deepboltzmann.infer.Network;
+import org.deepboltzmann.model.Dbm;
+import org.deepboltzmann.model.Encoding;
+import org.deepboltzmann.model.Rows;
+import org.jspecify.annotations.Nullable;
+
+/** Trains all layers together by stochastic approximation (Salakhutdinov and Hinton 2012, §2). */
+final class FineTuning implements Learner {
+  /** Mean-field sweeps when there is no earlier posterior to start from. */
+  private static final int COLD_SWEEPS = 10;
+
+  private static final int TRAINING_ROWS_TO_SCORE = 200;
+  private static final int MIN_HELD_OUT_TO_SCORE = 500;
+  private static final int MAX_HELD_OUT_TO_SCORE = 1000;
+  private static final int ROWS_FOR_MEANS = 500;
+  private static final Site DATA = Site.of(Purpose.DATA, Plan.FINE_TUNING);
+  private static final Site GIBBS = Site.of(Purpose.TRAINING, Plan.FINE_TUNING);
+  private static final Site START = Site.of(Purpose.CHAIN_START, Plan.FINE_TUNING);
+
+  private final Stage stage;
+  private final long seed;
+  private final Encoding encoding;
+  private final Table table;
+  private final Scope scope;
+  private final Engine engine;
+  private final Network network;
+  private final Parameters parameters;
+  private final GibbsChains chains;
+
+  /** For layers 2 and up. Layer 1 needs none, being updated first. */
+  private final List<Memo> memos = new ArrayList<>();
+
+  private final MaskedScore onTraining;
+  private final @Nullable MaskedScore onHeldOut;
+
+  FineTuning(Plan plan, Dbm start, Table table, @Nullable Rows heldOut, Scope scope) {
+    Rows rows = table.source();
+    this.stage = plan.fineTuning();
+    this.seed = plan.seed();
+    this.encoding = start.encoding();
+    this.table = table;
+    this.scope = scope;
+    this.engine = scope.engine();
+    this.network = Network.load(start, scope);
+    this.parameters = new Parameters(network, stage.optimiser(), scope);
+    this.chains = new GibbsChains(network, stage.negative().chains(), scope);
+    for (int l = 2; l <= network.depth() && stage.warmStart(); l++) {
+      memos.add(scope.own(engine.memo(rows.count(), network.size(l))));
+    }
+    Network result = parameters.result();
+    this.onTraining = score(result, rows, TRAINING_ROWS_TO_SCORE, seed, scope);
+    this.onHeldOut =
+        heldOut == null
+            ? null
+            : score(
+                result,
+                heldOut,
+                Math.max(MIN_HELD_OUT_TO_SCORE, Math.min(heldOut.count(), MAX_HELD_OUT_TO_SCORE)),
+                seed,
+                scope);
+  }
+
+  private static MaskedScore score(Network network, Rows rows, int count, long seed, Scope scope) {
+    return new MaskedScore(network, rows.select(Batches.spread(rows.count(), count)), seed, scope);
+  }
+
+  @Override
+  public void start() {
+    ChainStart.atRandomRows(network, chains, table.source(), seed, START);
+    try (Scope brief = new Scope(engine)) {
+      MeanField posterior = new MeanField(network, table, ROWS_FOR_MEANS, brief);
+      engine.run(
+          Batches.spread(seed, table, ROWS_FOR_MEANS),
+          () -> {
+            posterior.observe(null);
+            posterior.passUpward();
+            posterior.sweep(COLD_SWEEPS);
+          });
+      parameters.centreOn(posterior.means());
+    }
+  }
+
+  @Override
+  public Runnable step(int rows, boolean firstEpoch) {
+    MeanField posterior = new MeanField(network, table, rows, scope);
+    return () -> {
+      engine.concurrently(
+          () -> infer(posterior, firstEpoch),
+          () -> chains.advance(stage.negative().sweeps(), GIBBS));
+      parameters.ascend(posterior.means(), chains.statistics());
+    };
+  }
+
+  private void infer(MeanField posterior, boolean firstEpoch) {
+    posterior.observe(DATA);
+    if (memos.isEmpty() || firstEpoch) {
+      posterior.passUpward();
+    } else {
+      for (int i = 0; i < memos.size(); i++) {
+        engine.recall(memos.get(i), posterior.means().get(i + 2));
+      }
+    }
+    int sweeps = stage.meanFieldSteps();
+    posterior.sweep(firstEpoch ? Math.max(sweeps, COLD_SWEEPS) : sweeps);
+    for (int i = 0; i < memos.size(); i++) {
+      engine.remember(posterior.means().get(i + 2), memos.get(i));
+    }
+  }
+
+  @Override
+  public Scores measure() {
+    return new Scores(onTraining.measure(), onHeldOut == null ? Double.NaN : onHeldOut.measure());
+  }
+
+  @Override
+  public Parameters parameters() {
+    return parameters;
+  }
+
+  @Override
+  public List<Matrix> chains() {
+    return chains.states();
+  }
+
+  @Override
+  public Map<String, Memo> memos() {
+    Map<String, Memo> named = new LinkedHashMap<>();
+    for (int i = 0; i < memos.size(); i++) {
+      named.put("posterior." + (i + 2), memos.get(i));
+    }
+    return named;
+  }
+
+  @Override
+  public Dbm model() {
+    return parameters.model(encoding).withChains(Parameters.read(chains.states()));
+  }
+}

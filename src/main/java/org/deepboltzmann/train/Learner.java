@@ -1,0 +1,32 @@
+package org.deepboltzmann.train;
+
+import java.util.List;
+import java.util.Map;
+import org.deepboltzmann.engine.Matrix;
+import org.deepboltzmann.engine.Memo;
+import org.deepboltzmann.model.Dbm;
+
+/** One stage of training, set up in an engine. */
+interface Learner {
+  /** How well the model does on some training rows and on the held-out ones; NaN if unmeasured. */
+  record Scores(double train, double valid) {}
+
+  /** Starts the chains and offsets. A resumed stage restores its state instead. */
+  void start();
+
+  /** The calls of one gradient step on a batch of this many rows. */
+  Runnable step(int rows, boolean firstEpoch);
+
+  Scores measure();
+
+  Parameters parameters();
+
+  /** The persistent chains' states, layer by layer; empty if there are none. */
+  List<Matrix> chains();
+
+  /** The warm start's memos, by name. */
+  Map<String, Memo> memos();
+
+  /** The stage's result if it ended now. */
+  Dbm model();
+}

@@ -1,0 +1,159 @@
+package org.deepboltzmann.train;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.model.Rows;
+import org.deepboltzmann.model.Units;
+import org.deepboltzmann.train.Stage.Negative;
+import org.deepboltzmann.train.Stage.Optimiser;
+import org.deepboltzmann.train.Stage.Rule;
+import org.deepboltzmann.train.Stage.Source;
+
+/** The recipes: fills in what the user left open, from the data's shape alone. */
+final class Planner {
+  private static final int BATCH = 100;
+  private static final int MIN_ROWS_TO_HOLD_OUT = 50;
+  private static final int MAX_HELD_OUT = 1000;
+  private static final long MAX_MEMO_BYTES = 256L << 20;
+
+  private final Choices choices;
+  private final Shares shares;
+  private final Units units;
+  private final boolean paper;
+  private final boolean large;
+  private final int heldOut;
+  private final boolean keepBest;
+  private final int rows;
+  private final int batch;
+
+  Planner(Choices choices, Rows data, boolean hasValidation) {
+    int depth = choices.hidden.size();
+    this.choices = choices;
+    this.shares = requireNonNullElse(choices.shares, Shares.standard(depth));
+    if (shares.depth() != depth) {
+      throw new BadInputException(
+          "There are " + shares.depth() + " shares for " + depth + " layers: give one for each.");
+    }
+    this.units = data.units();
+    this.paper = choices.recipe == Recipe.PAPER;
+    this.large = data.count() >= 10_000 && units.count() >= 256;
+    boolean watch = !paper && choices.epochs == null;
+    boolean split = watch && !hasValidation && data.count() >= MIN_ROWS_TO_HOLD_OUT;
+    this.heldOut = split ? Math.min(MAX_HELD_OUT, data.count() / 10) : 0;
+    this.keepBest = watch && (split || hasValidation);
+    this.rows = data.count() - heldOut;
+    this.batch = Math.min(rows, requireNonNullElse(choices.batchSize, BATCH));
+  }
+
+  Plan plan(boolean pretrain) {
+    List<Integer> layers = IntStream.rangeClosed(1, pretrain ? shares.depth() : 0).boxed().toList();
+    return new Plan(
+        choices.hidden,
+        shares.fractions(),
+        choices.seed,
+        layers.stream().map(l -> paper ? paperRbm(l) : rbm(l)).toList(),
+        layers.stream().map(l -> paper && l == 1 ? 0.001 : 0.01).toList(),
+        !paper,
+        chosen(paper ? paperFineTuning() : large ? largeFineTuning() : tableFineTuning()),
+        heldOut,
+        keepBest);
+  }
+
+  private Stage paperRbm(int layer) {
+    return pretraining(
+        100,
+        Negative.contrastive(Source.MEAN_RECONSTRUCTION, 1),
+        new Optimiser(Rule.MOMENTUM, false, 0.001, 0),
+        new Pace(scaled(0.1, layer), 0, 1, 1, 5L * stepsPerEpoch()));
+  }
+
+  private Stage paperFineTuning() {
+    Optimiser optimiser = new Optimiser(Rule.MOMENTUM, false, 0.0002, 0);
+    Pace pace = new Pace(0.001, 0, 1, 1.000015, 5L * stepsPerEpoch());
+    return new Stage(300, batch, Negative.persistent(100, 5), 10, false, optimiser, pace);
+  }
+
+  private Stage rbm(int layer) {
+    boolean first = layer == 1;
+    return pretraining(
+        epochsFor(large ? 6000 : 1000),
+        first
+            ? Negative.contrastive(Source.SAMPLED_RECONSTRUCTION, 1)
+            : Negative.persistent(100, 3),
+        new Optimiser(Rule.MOMENTUM, false, first ? 0.001 : 0.0001, 0),
+        Pace.trapezoid(scaled(first ? 0.1 : 0.005, layer), 0, 0.5));
+  }
+
+  private Stage largeFineTuning() {
+    long upper = choices.hidden.stream().skip(1).mapToLong(size -> size).sum();
+    boolean warm = upper > 0 && Short.BYTES * upper * rows <= MAX_MEMO_BYTES;
+    return new Stage(
+        epochsFor(60_000),
+        batch,
+        Negative.persistent(100, 5),
+        warm ? 3 : 10,
+        warm,
+        new Optimiser(Rule.PLAIN, true, 0.00005, 0),
+        Pace.trapezoid(units.has(Units.Kind.GAUSSIAN) ? 0.005 : 0.05, 100, 1 / 3.0));
+  }
+
+  private Stage tableFineTuning() {
+    return new Stage(
+        epochsFor(6000),
+        batch,
+        Negative.persistent(100, 15),
+        10,
+        false,
+        new Optimiser(Rule.ADAM, true, 0.001, 0.1),
+        Pace.trapezoid(0.003, 100, 1 / 3.0));
+  }
+
+  private Stage pretraining(int epochs, Negative negative, Optimiser optimiser, Pace pace) {
+    int count = countable(requireNonNullElse(choices.pretrainEpochs, epochs));
+    return new Stage(count, batch, negative, 0, false, optimiser, pace);
+  }
+
+  /** The fine-tuning stage with the user's choices in place of the recipe's. */
+  private Stage chosen(Stage stage) {
+    Optimiser optimiser = stage.optimiser();
+    return new Stage(
+        countable(requireNonNullElse(choices.epochs, stage.epochs())),
+        batch,
+        Negative.persistent(
+            requireNonNullElse(choices.chains, stage.negative().chains()),
+            requireNonNullElse(choices.gibbsSteps, stage.negative().sweeps())),
+        requireNonNullElse(choices.meanFieldSteps, stage.meanFieldSteps()),
+        stage.warmStart(),
+        new Optimiser(
+            optimiser.rule(),
+            optimiser.centred(),
+            requireNonNullElse(choices.weightDecay, optimiser.decay()),
+            optimiser.averagedShare()),
+        stage.pace().withRate(requireNonNullElse(choices.learningRate, stage.pace().rate())));
+  }
+
+  /** The gradient leaves out an RBM's factors, so the rate makes up for them. */
+  private double scaled(double rate, int layer) {
+    double gentler = layer == 1 && units.has(Units.Kind.GAUSSIAN) ? 0.02 : 1;
+    return gentler * rate / (shares.up(layer) * shares.down(layer));
+  }
+
+  private int stepsPerEpoch() {
+    return (rows - 1) / batch + 1;
+  }
+
+  private int epochsFor(int steps) {
+    return Math.max(1, steps / stepsPerEpoch());
+  }
+
+  private int countable(int epochs) {
+    if ((long) epochs * stepsPerEpoch() > Integer.MAX_VALUE) {
+      throw new BadInputException(
+          epochs + " epochs are over 2³¹ steps: use fewer epochs or a larger batch.");
+    }
+    return epochs;
+  }
+}

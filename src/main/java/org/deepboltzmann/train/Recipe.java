@@ -1,0 +1,9 @@
+package org.deepboltzmann.train;
+
+/** A set of training settings. docs/algorithms.md lists each one's values. */
+public enum Recipe {
+  /** Ours, chosen by the data's shape. */
+  DEFAULT,
+  /** The 2012 paper's schedule, with what it omits taken from its authors' 2009 code. */
+  PAPER
+}

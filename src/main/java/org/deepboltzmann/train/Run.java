@@ -1,0 +1,145 @@
+package org.deepboltzmann.train;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.deepboltzmann.engine.Engine;
+import org.deepboltzmann.engine.Heap;
+import org.deepboltzmann.engine.Philox;
+import org.deepboltzmann.engine.Scope;
+import org.deepboltzmann.engine.Site;
+import org.deepboltzmann.engine.Table;
+import org.deepboltzmann.infer.Network;
+import org.deepboltzmann.model.Dbm;
+import org.deepboltzmann.model.Encoding;
+import org.deepboltzmann.model.Listener;
+import org.deepboltzmann.model.Rows;
+import org.jspecify.annotations.Nullable;
+
+/** A whole training run: each RBM in turn, then fine-tuning, from wherever it stands. */
+final class Run {
+  /** Rows of every layer for starting and measuring a stage, beside its batches and chains. */
+  private static final int SPARE_ROWS = 5000;
+
+  private final Progress progress;
+  private final Plan plan;
+  private final Encoding encoding;
+  private final Rows rows;
+  private final @Nullable Rows heldOut;
+  private final @Nullable RunFolder folder;
+  private final Listener listener;
+
+  Run(
+      Progress progress,
+      Encoding encoding,
+      Rows data,
+      @Nullable Rows validation,
+      @Nullable RunFolder folder,
+      Listener listener) {
+    this.progress = progress;
+    this.plan = progress.plan;
+    this.encoding = encoding;
+    this.folder = folder;
+    this.listener = listener;
+    int count = plan.heldOutRows();
+    if (count == 0) {
+      this.rows = data;
+      this.heldOut = validation;
+    } else {
+      Site site = Site.of(Site.Purpose.SHUFFLE, 0);
+      int[] order = Philox.permutation(plan.seed(), data.count(), 0, site);
+      this.heldOut = data.select(Arrays.copyOf(order, count));
+      this.rows = data.select(Arrays.copyOfRange(order, count, order.length));
+    }
+  }
+
+  /** Finishes the run, which starts from the given model if there is one. */
+  Training complete(@Nullable Dbm initial, Engine engine) {
+    boolean alreadyFinished = progress.finished && folder != null && folder.hasModel();
+    if (!progress.finished) {
+      requireMemory(engine);
+      try (Scope scope = new Scope(engine)) {
+        Table table = scope.own(engine.table(rows));
+        pretrain(table, engine);
+        fineTune(start(initial, engine), table, engine);
+      }
+    }
+    Dbm start = start(initial, engine);
+    Dbm model = Objects.requireNonNull(progress.best).withUpFactors(start.upFactors());
+    model = model.withProvenance(provenance(engine, progress.bestStep));
+    if (folder != null && !alreadyFinished) {
+      folder.finish(progress, model);
+    }
+    List<String> warnings = UnitHealth.warnings(model, rows, engine);
+    return new Training(model, start, progress.history, warnings, alreadyFinished);
+  }
+
+  private void pretrain(Table table, Engine engine) {
+    while (progress.rbms.size() < plan.pretraining().size()) {
+      try (Scope scope = new Scope(engine)) {
+        Learner rbm = new Pretraining(plan, progress.rbms, encoding, table, scope);
+        new StageRun(progress, rows.count(), folder, listener).complete(rbm, scope);
+        progress.rbms.add(rbm.model());
+        progress.step = 0;
+      }
+      if (folder != null) {
+        folder.save(progress, null);
+      }
+    }
+  }
+
+  private void fineTune(Dbm start, Table table, Engine engine) {
+    if (folder != null && progress.step == 0) {
+      folder.savePretrained(start);
+    }
+    try (Scope scope = new Scope(engine)) {
+      Learner learner = new FineTuning(plan, start, table, heldOut, scope);
+      new StageRun(progress, rows.count(), folder, listener).complete(learner, scope);
+      if (progress.best == null) {
+        // Chains that have never run are no start for sampling.
+        progress.best = progress.step == 0 ? start : learner.model();
+        progress.bestStep = progress.step;
+      } else {
+        listener.note(
+            "Kept the model of step "
+                + progress.bestStep
+                + " of "
+                + progress.step
+                + ", which did best on the held-out rows.");
+      }
+      progress.finished = true;
+    }
+  }
+
+  private Dbm start(@Nullable Dbm initial, Engine engine) {
+    return initial != null
+        ? initial
+        : Pretraining.compose(progress.rbms, new Shares(plan.shares()))
+            .withProvenance(provenance(engine, 0));
+  }
+
+  private Map<String, String> provenance(Engine engine, int steps) {
+    Map<String, String> facts = new TreeMap<>(progress.settings);
+    facts.put("plan", Checkpoint.json(plan));
+    facts.put("rows", Integer.toString(rows.count()));
+    facts.put("fine-tuning-steps", Integer.toString(steps));
+    facts.put("engine", engine.name());
+    return facts;
+  }
+
+  private void requireMemory(Engine engine) {
+    List<Integer> sizes = new ArrayList<>(plan.hidden());
+    sizes.add(0, encoding.units().count());
+    Stage stage = plan.fineTuning();
+    long upper = sizes.stream().skip(2).mapToLong(size -> size).sum();
+    long memo = stage.warmStart() ? Short.BYTES * upper * rows.count() : 0;
+    long stateRows = SPARE_ROWS + 6L * stage.batchSize() + 4L * stage.negative().chains();
+    long inEngine = Network.bytes(sizes, 6, stateRows) + memo;
+    long onHost = Network.bytes(sizes, 8, 0) + (folder == null ? 0 : memo);
+    engine.requireMemory(inEngine, "Training this model");
+    Heap.require(onHost + (engine.name().equals("cuda") ? 0 : inEngine), "Training this model");
+  }
+}

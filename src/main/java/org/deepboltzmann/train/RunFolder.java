@@ -1,0 +1,163 @@
+package org.deepboltzmann.train;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.deepboltzmann.data.AtomicFile;
+import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.model.Dbm;
+import org.deepboltzmann.model.Encoding;
+import org.deepboltzmann.model.RunFailedException;
+import org.deepboltzmann.store.FolderLock;
+import org.deepboltzmann.store.ModelFile;
+import org.jspecify.annotations.Nullable;
+
+/** A training folder, locked for one run. */
+final class RunFolder implements AutoCloseable {
+  /** Saving may take this share of the time, at the ends of epochs. */
+  private static final double SAVING_SHARE = 0.02;
+
+  private static final long LONGEST_UNSAVED_NANOS = 180_000_000_000L;
+
+  private final Path folder;
+  private final FolderLock lock;
+  private boolean holdsAnotherRun = true;
+  private long lastSaved = System.nanoTime();
+  private long savingNanos;
+
+  RunFolder(Path folder) {
+    this.folder = folder;
+    this.lock = FolderLock.acquire(folder);
+  }
+
+  /** Refuses a folder that holds a run's files. */
+  void requireUnused() {
+    for (String name : Trainer.FILES) {
+      if (Files.exists(folder.resolve(name))) {
+        throw new BadInputException(
+            folder.resolve(name)
+                + " exists: use --resume to carry on, --force to replace it, or another folder.");
+      }
+    }
+  }
+
+  /** The saved run, if there is one. Its settings must be the given ones. */
+  Optional<Progress> resume(Map<String, String> settings, Encoding encoding) {
+    if (!Files.exists(checkpoint())) {
+      if (Files.exists(model())) {
+        throw new BadInputException(
+            folder + " holds a finished model and no checkpoint: go on from it with --init.");
+      }
+      return Optional.empty();
+    }
+    Checkpoint checkpoint = new Checkpoint(checkpoint());
+    List<String> changes =
+        settings.keySet().stream()
+            .filter(name -> !setting(settings, name).equals(setting(checkpoint.settings(), name)))
+            .map(
+                name ->
+                    name
+                        + " was "
+                        + setting(checkpoint.settings(), name)
+                        + " and is now "
+                        + setting(settings, name))
+            .toList();
+    if (!changes.isEmpty()) {
+      throw new BadInputException(
+          "Cannot resume "
+              + folder
+              + ", because "
+              + String.join("; ", changes)
+              + ": repeat the first command, or start from a model with --init.");
+    }
+    holdsAnotherRun = false;
+    return Optional.of(checkpoint.progress(encoding));
+  }
+
+  boolean hasModel() {
+    return Files.exists(model());
+  }
+
+  boolean saveIsDue(boolean epochEnded) {
+    long unsaved = System.nanoTime() - lastSaved;
+    return unsaved > LONGEST_UNSAVED_NANOS || (epochEnded && unsaved * SAVING_SHARE > savingNanos);
+  }
+
+  void save(Progress run, @Nullable Learner learner) {
+    long start = System.nanoTime();
+    removeAnotherRun();
+    Checkpoint.write(run, learner, checkpoint());
+    writeMetrics(run.history);
+    lastSaved = System.nanoTime();
+    savingNanos = lastSaved - start;
+  }
+
+  void savePretrained(Dbm model) {
+    removeAnotherRun();
+    ModelFile.write(model, folder.resolve(Trainer.PRETRAINED_NAME));
+  }
+
+  /** The model is written last: its presence is what marks the run as finished. */
+  void finish(Progress run, Dbm model) {
+    save(run, null);
+    ModelFile.write(model, model());
+  }
+
+  String advice() {
+    return holdsAnotherRun ? "" : " The last good checkpoint is " + checkpoint() + ".";
+  }
+
+  @Override
+  public void close() {
+    lock.close();
+  }
+
+  private static String setting(Map<String, String> settings, String name) {
+    return settings.getOrDefault(name, "not set");
+  }
+
+  /** A replaced run's files go only when this run has something to put in their place. */
+  private void removeAnotherRun() {
+    for (String name : holdsAnotherRun ? Trainer.FILES : List.<String>of()) {
+      try {
+        Files.deleteIfExists(folder.resolve(name));
+      } catch (IOException e) {
+        throw new RunFailedException("Cannot replace " + folder.resolve(name) + ": remove it.", e);
+      }
+    }
+    holdsAnotherRun = false;
+  }
+
+  private void writeMetrics(List<Metric> history) {
+    StringBuilder text = new StringBuilder("stage,step,epoch,seconds,rate,train,valid\n");
+    for (Metric m : history) {
+      text.append(
+          String.format(
+              Locale.ROOT,
+              "%s,%d,%.3f,%.3f,%.6g,%.6g,%s\n",
+              m.stage(),
+              m.step(),
+              m.epoch(),
+              m.seconds(),
+              m.rate(),
+              m.train(),
+              Double.isNaN(m.valid()) ? "" : String.format(Locale.ROOT, "%.6g", m.valid())));
+    }
+    byte[] bytes = text.toString().getBytes(UTF_8);
+    AtomicFile.write(folder.resolve(Trainer.METRICS_NAME), out -> out.write(bytes));
+  }
+
+  private Path checkpoint() {
+    return folder.resolve(ModelFile.CHECKPOINT_NAME);
+  }
+
+  private Path model() {
+    return folder.resolve(ModelFile.MODEL_NAME);
+  }
+}

@@ -1,0 +1,75 @@
+package org.deepboltzmann.train;
+
+import org.deepboltzmann.engine.Parameter;
+import org.deepboltzmann.engine.Tick;
+
+/**
+ * The settings for pretraining one RBM, or for fine-tuning the whole model.
+ *
+ * @param batchSize at most the number of rows
+ * @param warmStart whether mean field starts from each row's posterior of the epoch before
+ */
+record Stage(
+    int epochs,
+    int batchSize,
+    Negative negative,
+    int meanFieldSteps,
+    boolean warmStart,
+    Optimiser optimiser,
+    Pace pace) {
+  private static final double ADAM_MOMENTUM = 0.9;
+
+  /** Where the model phase's statistics come from. */
+  enum Source {
+    /** Contrastive divergence, with the reconstruction's probabilities. */
+    MEAN_RECONSTRUCTION,
+    /** Contrastive divergence, with sampled reconstructions. */
+    SAMPLED_RECONSTRUCTION,
+    PERSISTENT_CHAINS
+  }
+
+  /** The model phase. Contrastive divergence has one chain for each row of the batch. */
+  record Negative(Source source, int chains, int sweeps) {
+    static Negative persistent(int chains, int sweeps) {
+      return new Negative(Source.PERSISTENT_CHAINS, chains, sweeps);
+    }
+
+    static Negative contrastive(Source source, int sweeps) {
+      return new Negative(source, 0, sweeps);
+    }
+  }
+
+  /** How a gradient becomes a step. */
+  enum Rule {
+    PLAIN,
+    MOMENTUM,
+    ADAM
+  }
+
+  /**
+   * The optimiser.
+   *
+   * @param averagedShare the result averages the parameters over about this last share of the steps
+   *     so far; 0 for no averaging
+   */
+  record Optimiser(Rule rule, boolean centred, double decay, double averagedShare) {}
+
+  int stepsPerEpoch(int rows) {
+    return (rows - 1) / batchSize + 1;
+  }
+
+  int steps(int rows) {
+    return Math.multiplyExact(epochs, stepsPerEpoch(rows));
+  }
+
+  Tick tick(int step, int total) {
+    double rate = pace.rateAt(step, total);
+    double averaging = 1 / (1 + optimiser.averagedShare() * step);
+    if (optimiser.rule() != Rule.ADAM) {
+      return Tick.learning(rate, pace.momentumAt(step), averaging);
+    }
+    double variance = 1 - StrictMath.pow(1 - (double) Parameter.VARIANCE_RATE, step + 1.0);
+    double velocity = 1 - StrictMath.pow(ADAM_MOMENTUM, step + 1.0);
+    return Tick.learning(rate * Math.sqrt(variance) / velocity, ADAM_MOMENTUM, averaging);
+  }
+}

@@ -1,0 +1,111 @@
+package org.deepboltzmann.train;
+
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import org.deepboltzmann.engine.Scope;
+import org.deepboltzmann.infer.Pacer;
+import org.deepboltzmann.model.Listener;
+import org.deepboltzmann.model.RunFailedException;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one stage from where it stands to its end: stepping, measuring and saving. */
+final class StageRun {
+  private final Progress run;
+  private final @Nullable RunFolder folder;
+  private final Listener listener;
+  private final boolean fineTuning;
+  private final int number;
+  private final Stage stage;
+  private final int rows;
+  private final int total;
+
+  StageRun(Progress run, int rows, @Nullable RunFolder folder, Listener listener) {
+    int done = run.rbms.size();
+    this.run = run;
+    this.folder = folder;
+    this.listener = listener;
+    this.fineTuning = done == run.plan.pretraining().size();
+    this.number = fineTuning ? Plan.FINE_TUNING : done + 1;
+    this.stage = fineTuning ? run.plan.fineTuning() : run.plan.pretraining().get(done);
+    this.rows = rows;
+    this.total = stage.steps(rows);
+  }
+
+  void complete(Learner learner, Scope scope) {
+    if (run.saved.isEmpty()) {
+      learner.start();
+      measure(learner);
+    } else {
+      Checkpoint.restore(run.saved, learner);
+      run.saved = Map.of();
+    }
+    Batches batches = new Batches(learner, stage, number, run.plan.seed(), rows, scope);
+    Pacer pacer = new Pacer();
+    String task = fineTuning ? "Fine-tuning" : "Pretraining layer " + number;
+    int perEpoch = stage.stepsPerEpoch(rows);
+    while (run.step < total && !pastItsBest()) {
+      long start = System.nanoTime();
+      int epoch = run.step / perEpoch;
+      int due = nextMeasurement();
+      run.step += pacer.next(run.step, due - run.step, batches::run);
+      run.seconds += (System.nanoTime() - start) / 1e9;
+      if (run.step == due) {
+        measure(learner);
+      }
+      listener.progress(task, run.step, total);
+      boolean cancelled = listener.cancelled();
+      if (folder != null && (cancelled || folder.saveIsDue(run.step / perEpoch > epoch))) {
+        requireFinite(learner);
+        folder.save(run, learner);
+      }
+      if (cancelled) {
+        throw new CancellationException(
+            "Stopped on request." + (folder == null ? "" : " Carry on with --resume."));
+      }
+    }
+  }
+
+  /** Early and often, since a small table may be at its best after 200 steps; then more rarely. */
+  private int nextMeasurement() {
+    long due = 0;
+    while (due <= run.step) {
+      due += Math.max(20, Math.min(due / 8, Math.max(250, total / 100)));
+    }
+    return (int) Math.min(due, total);
+  }
+
+  private boolean pastItsBest() {
+    return fineTuning && run.plan.keepBest() && run.step > 2L * run.bestStep + total / 3;
+  }
+
+  private void measure(Learner learner) {
+    long start = System.nanoTime();
+    requireFinite(learner);
+    Learner.Scores scores = learner.measure();
+    if (fineTuning && run.plan.keepBest() && scores.valid() > run.bestScore) {
+      run.best = learner.model();
+      run.bestScore = scores.valid();
+      run.bestStep = run.step;
+    }
+    run.seconds += (System.nanoTime() - start) / 1e9;
+    run.history.add(
+        new Metric(
+            fineTuning ? Metric.FINE_TUNING : "pretrain-" + number,
+            run.step,
+            run.step / (double) stage.stepsPerEpoch(rows),
+            run.seconds,
+            run.step == 0 ? 0 : stage.pace().rateAt(run.step - 1, total),
+            scores.train(),
+            scores.valid()));
+  }
+
+  private void requireFinite(Learner learner) {
+    if (learner.parameters().diverged()) {
+      throw new RunFailedException(
+          (fineTuning
+                  ? "Fine-tuning diverged by step " + run.step + ": use a lower --learning-rate."
+                  : "Pretraining layer " + number + " diverged: use --pretrain-epochs 0.")
+              + (folder == null ? "" : folder.advice()));
+    }
+  }
+}

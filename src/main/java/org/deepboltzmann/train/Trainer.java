@@ -1,0 +1,216 @@
+package org.deepboltzmann.train;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.deepboltzmann.engine.Engine;
+import org.deepboltzmann.engine.Site;
+import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.model.Dbm;
+import org.deepboltzmann.model.Encoding;
+import org.deepboltzmann.model.Listener;
+import org.deepboltzmann.model.Rows;
+import org.deepboltzmann.store.ModelFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pretrains and fine-tunes a model. Each setter checks its value, changes this trainer and returns
+ * it. What is not set comes from the {@link Recipe} and the data's shape.
+ *
+ * <p>The batch size applies to both stages; chains, sweeps, rate and decay to fine-tuning.
+ */
+public final class Trainer {
+  /** The model after pretraining, in a training folder. */
+  public static final String PRETRAINED_NAME = "pretrained.safetensors";
+
+  /** The learning curves, in a training folder. */
+  public static final String METRICS_NAME = "metrics.csv";
+
+  /** What a trainer writes in its folder, in the order in which a replaced run's are removed. */
+  public static final List<String> FILES =
+      List.of(ModelFile.MODEL_NAME, PRETRAINED_NAME, METRICS_NAME, ModelFile.CHECKPOINT_NAME);
+
+  private static final int MAX_UNITS = 1_000_000;
+  private static final int MAX_ROWS_AT_ONCE = 1_000_000;
+  private static final int MAX_CELLS = 500_000_000;
+
+  private final Choices choices = new Choices();
+  private final @Nullable Dbm initial;
+  private @Nullable Rows validation;
+  private @Nullable Path folder;
+  private Existing existing = Existing.REFUSE;
+  private Listener listener = Listener.SILENT;
+
+  /** What to do about a run that is already in the folder. */
+  public enum Existing {
+    REFUSE,
+    /** Carry it on, if its data and settings are the same. With no checkpoint, start afresh. */
+    RESUME,
+    REPLACE
+  }
+
+  private Trainer(List<Integer> hidden, @Nullable Dbm initial) {
+    within("The number of hidden layers", hidden.size(), 1, Dbm.MAX_DEPTH);
+    hidden.forEach(size -> within("A layer's size", size, 1, MAX_UNITS));
+    this.choices.hidden = hidden;
+    this.initial = initial;
+  }
+
+  /** A new model with hidden layers of these sizes, from the lowest up. One size gives an RBM. */
+  public static Trainer layers(int... sizes) {
+    return new Trainer(Arrays.stream(sizes).boxed().toList(), null);
+  }
+
+  /** Fine-tunes a model further, with no pretraining. The data must be in its encoding. */
+  public static Trainer from(Dbm model) {
+    return new Trainer(model.sizes().subList(1, model.depth() + 1), model);
+  }
+
+  /** Each layer's share of the work in pretraining, such as {@code 1/3,2/3}. */
+  public Trainer shares(String fractions) {
+    choices.shares = Shares.parse(fractions);
+    return this;
+  }
+
+  public Trainer recipe(Recipe recipe) {
+    choices.recipe = recipe;
+    return this;
+  }
+
+  public Trainer seed(long seed) {
+    choices.seed = seed;
+    return this;
+  }
+
+  /** Epochs for each layer's RBM. */
+  public Trainer pretrainEpochs(int count) {
+    choices.pretrainEpochs = within("Pretraining epochs", count, 0, Integer.MAX_VALUE);
+    return this;
+  }
+
+  /**
+   * Epochs of fine-tuning. If this is not set, the default recipe holds some rows out and keeps the
+   * model that does best on them.
+   */
+  public Trainer epochs(int count) {
+    choices.epochs = within("Epochs", count, 0, Integer.MAX_VALUE);
+    return this;
+  }
+
+  public Trainer batchSize(int rows) {
+    choices.batchSize = within("The batch size", rows, 1, MAX_ROWS_AT_ONCE);
+    return this;
+  }
+
+  public Trainer chains(int count) {
+    choices.chains = within("Chains", count, 1, MAX_ROWS_AT_ONCE);
+    return this;
+  }
+
+  public Trainer gibbsSteps(int sweeps) {
+    choices.gibbsSteps = within("Gibbs steps", sweeps, 1, Site.MAX_SWEEPS);
+    return this;
+  }
+
+  public Trainer meanFieldSteps(int sweeps) {
+    choices.meanFieldSteps = within("Mean-field steps", sweeps, 1, Site.MAX_SWEEPS);
+    return this;
+  }
+
+  public Trainer learningRate(double rate) {
+    if (!(rate > 0 && Double.isFinite(rate))) {
+      throw new BadInputException("The learning rate must be above 0, not " + rate + ".");
+    }
+    choices.learningRate = rate;
+    return this;
+  }
+
+  public Trainer weightDecay(double decay) {
+    if (!(decay >= 0 && Double.isFinite(decay))) {
+      throw new BadInputException("The weight decay must be 0 or more, not " + decay + ".");
+    }
+    choices.weightDecay = decay;
+    return this;
+  }
+
+  /** Rows to watch in place of some held out of the data, in the same encoding. */
+  public Trainer validation(Rows rows) {
+    validation = rows;
+    return this;
+  }
+
+  /** Keeps checkpoints and results in a folder. Without one, nothing is written. */
+  public Trainer folder(Path path, Existing ifUsed) {
+    folder = path;
+    existing = ifUsed;
+    return this;
+  }
+
+  public Trainer listener(Listener value) {
+    listener = value;
+    return this;
+  }
+
+  /** Trains, and gives the pretrained model and the learning curves as well. */
+  public Training run(Encoding encoding, Rows rows, Engine engine) {
+    requireUsable(encoding, rows);
+    Map<String, String> settings = choices.byName();
+    settings.put("data", Digest.of(rows));
+    settings.put("valid", validation == null ? "not set" : Digest.of(validation));
+    settings.put("init", initial == null ? "not set" : Digest.of(initial));
+    Plan plan = new Planner(choices, rows, validation != null).plan(initial == null);
+    try (RunFolder files = folder == null ? null : new RunFolder(folder)) {
+      Optional<Progress> saved = Optional.empty();
+      if (files != null && existing == Existing.RESUME) {
+        saved = files.resume(settings, encoding);
+      } else if (files != null && existing == Existing.REFUSE) {
+        files.requireUnused();
+      }
+      if (saved.isEmpty() && plan.heldOutRows() > 0) {
+        listener.note(
+            "Holding out "
+                + plan.heldOutRows()
+                + " rows to choose when to stop; --epochs uses all.");
+      }
+      Progress progress = saved.orElseGet(() -> new Progress(plan, settings));
+      return new Run(progress, encoding, rows, validation, files, listener)
+          .complete(initial, engine);
+    }
+  }
+
+  private void requireUsable(Encoding encoding, Rows rows) {
+    if (rows.count() == 0 || (validation != null && validation.count() == 0)) {
+      throw new BadInputException("The data has no rows.");
+    }
+    if (!rows.units().equals(encoding.units())
+        || (validation != null && !validation.units().equals(rows.units()))
+        || (initial != null && !initial.units(0).equals(rows.units()))) {
+      throw new BadInputException(
+          "The data, the validation rows and the starting model must have the same columns: read"
+              + " them with one encoding.");
+    }
+    long below = encoding.units().count();
+    for (int size : choices.hidden) {
+      if (below * size > MAX_CELLS) {
+        throw new BadInputException(
+            below
+                + "×"
+                + size
+                + " weights are over the limit of "
+                + MAX_CELLS
+                + ": use fewer units.");
+      }
+      below = size;
+    }
+  }
+
+  private static int within(String name, int value, int least, int most) {
+    if (value < least || value > most) {
+      throw new BadInputException(
+          name + " must be " + least + " to " + most + ", not " + value + ".");
+    }
+    return value;
+  }
+}

@@ -2,6 +2,7 @@ FROM maven:3.9-eclipse-temurin-17 AS build
 WORKDIR /source
 COPY pom.xml ./
 COPY kernels kernels
+COPY native/bridge native/bridge
 COPY src src
 RUN mvn --batch-mode --quiet -Dmaven.test.skip package \
     && mkdir app \

@@ -278,6 +278,9 @@
     <!-- Needs JDK 25: JDK 17 always warns of the incubator module, which -Werror makes fatal. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <directory>target/lint</directory>
         <plugins>
@@ -326,13 +329,18 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <executions>
               <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <failOnWarning>false</failOnWarning>
+                </configuration>
+              </execution>
+              <execution>
                 <id>default-compile</id>
                 <configuration>
                   <fork>true</fork>
                   <compilerArgs>
                     <arg>--add-modules=jdk.incubator.vector</arg>
                     <arg>-Xlint:all,-incubating,-options,-processing</arg>
-                    <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:WARN -XepOpt:NullAway:OnlyNullMarked=true</arg>

@@ -23,7 +23,7 @@ public final class Conformance {
   /**
    * How far one check was from the reference.
    *
-   * @param largest the largest {@code |x − reference| / (1 + |reference|)}
+   * @param largest the largest {@code |x − reference| / (1 + |reference|)} for an operation
    */
   public record Difference(String check, double largest, double tolerance) {
     /** False for NaN. */

@@ -11,19 +11,20 @@ import org.deepboltzmann.engine.Engines;
 import org.junit.jupiter.api.Test;
 
 class ConformanceTest {
+  /** The reference engine, with the named methods doing nothing. */
+  static Engine skipping(List<String> skipped) {
+    Engine reference = Engines.open("reference");
+    return (Engine)
+        Proxy.newProxyInstance(
+            Engine.class.getClassLoader(),
+            new Class<?>[] {Engine.class},
+            (proxy, method, arguments) ->
+                skipped.contains(method.getName()) ? null : method.invoke(reference, arguments));
+  }
+
   @Test
   void anEngineThatSkipsItsOperationsFailsEveryCase() {
-    Engine reference = Engines.open("reference");
-    List<String> skipped = List.of("input", "update", "anneal", "ascend", "gather", "remember");
-    Engine idle =
-        (Engine)
-            Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {Engine.class},
-                (proxy, method, arguments) ->
-                    skipped.contains(method.getName())
-                        ? null
-                        : method.invoke(reference, arguments));
+    Engine idle = skipping(List.of("input", "update", "anneal", "ascend", "gather", "remember"));
     List<Conformance.Difference> differences = Conformance.check(idle);
     assertTrue(differences.size() > 20);
     assertEquals(List.of(), differences.stream().filter(Conformance.Difference::passed).toList());

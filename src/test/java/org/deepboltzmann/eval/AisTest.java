@@ -1,0 +1,103 @@
+package org.deepboltzmann.eval;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.Arrays;
+import java.util.List;
+import org.deepboltzmann.Tiny;
+import org.deepboltzmann.engine.Engine;
+import org.deepboltzmann.engine.Engines;
+import org.deepboltzmann.infer.Sampler;
+import org.deepboltzmann.model.Dbm;
+import org.deepboltzmann.model.Encoding;
+import org.deepboltzmann.model.Rows;
+import org.deepboltzmann.model.Units;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class AisTest {
+  @AutoClose private final Engine engine = Engines.open("cpu");
+
+  @ParameterizedTest
+  @MethodSource("org.deepboltzmann.eval.ExactTest#models")
+  void bothDirectionsFindTheExactLogZ(Dbm model) {
+    Likelihood result =
+        Evaluator.defaults().temperatures(1000).evaluate(model, draws(model), engine);
+    Partition partition = result.partition();
+    double exact = Tiny.logZ(model);
+    assertEquals(exact, partition.logZ(), 0.03);
+    assertEquals(exact, partition.reverse().orElseThrow(), 0.03);
+    assertTrue(partition.low().orElseThrow() < exact && exact < partition.high());
+    assertEquals(List.of(), result.warnings());
+  }
+
+  /** With three temperatures, a weight that is off by one step is off by a third of the way. */
+  @ParameterizedTest
+  @MethodSource("org.deepboltzmann.eval.ExactTest#models")
+  void weightsAreUnbiasedHoweverFewTheTemperatures(Dbm model) {
+    Evaluator coarse = Evaluator.defaults().temperatures(3).chains(10_000);
+    Partition partition = coarse.evaluate(model, draws(model), engine).partition();
+    assertEquals(Tiny.logZ(model), partition.logZ(), 0.02);
+    assertEquals(Tiny.logZ(model), partition.reverse().orElseThrow(), 0.02);
+  }
+
+  @Test
+  void oneWeightOfAHundredGivesAFiniteCorrectLogZ() {
+    Dbm model =
+        Dbm.of(
+            Encoding.binary(2),
+            List.of(new float[] {100, 0, 0, 0}),
+            List.of(new float[2], new float[2]));
+    Rows rows = Rows.of(Units.binary(2), new float[] {1, 0, 1, 1});
+    Evaluator evaluator = Evaluator.defaults().temperatures(5000);
+    assertEquals(
+        100 + Math.log(4), evaluator.evaluate(model, rows, engine).partition().logZ(), 0.05);
+    assertEquals(
+        100 + Math.log(4),
+        evaluator.exact(true).evaluate(model, rows, engine).partition().logZ(),
+        1e-9);
+  }
+
+  /** A heavy narrow mode at all ones, which chains from the data's base rates never find. */
+  @Test
+  void missedModeIsReported() {
+    float[] weights = new float[40 * 40];
+    float[] bias = new float[40];
+    Arrays.fill(weights, 1);
+    Arrays.fill(bias, -19.5f);
+    Dbm model = Dbm.of(Encoding.binary(40), List.of(weights), List.of(bias, bias));
+    float[] values = new float[40 * 10];
+    Arrays.fill(values, 0, 40, 1);
+    Rows rows = Rows.of(Units.binary(40), values);
+    String warnings =
+        Evaluator.defaults().temperatures(200).evaluate(model, rows, engine).warnings().toString();
+    assertTrue(warnings.contains("certainly wrong"), warnings);
+    assertTrue(warnings.contains("disagree among themselves"), warnings);
+  }
+
+  @Test
+  void intervalAndWarningsFollowTheWeights() {
+    Partition even = Partition.annealed(5, new double[] {0, 0, Math.log(2), Math.log(2)}, null);
+    double error = Math.sqrt(1 / 3.0 / 4);
+    assertEquals(5 + Math.log(1.5), even.logZ(), 1e-12);
+    assertEquals(5 + Math.log(1.5 - 3 * error), even.low().orElseThrow(), 1e-12);
+    assertEquals(5 + Math.log(1.5 + 3 * error), even.high(), 1e-12);
+    assertEquals(3.6, even.effectiveChains(), 1e-12);
+    assertEquals(List.of(), even.warnings());
+
+    Partition lopsided = Partition.annealed(5, new double[] {9, 0, 0, 0}, new double[] {-10, -10});
+    assertFalse(lopsided.low().isPresent());
+    assertEquals(15, lopsided.reverse().orElseThrow(), 1e-12);
+    assertTrue(lopsided.warnings().get(0).contains("1.0 of 4 chains"));
+    assertTrue(lopsided.warnings().get(1).contains("backwards 15.00"));
+  }
+
+  private Rows draws(Dbm model) {
+    Sampler sampler = Sampler.defaults().burnIn(50);
+    return Rows.of(model.units(0), sampler.sample(model, 200, engine).values());
+  }
+}

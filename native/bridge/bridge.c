@@ -22,7 +22,7 @@ __attribute__((constructor)) static void openTarget(void) { target = dlopen(TARG
   }
 
 #ifdef BRIDGE_cublas
-#define STATUS_WHEN_MISSING 1  // CUBLAS_STATUS_NOT_INITIALIZED
+#define STATUS_WHEN_MISSING 14  // CUBLAS_STATUS_INTERNAL_ERROR
 
 FORWARD(cublasCreate_v2, (void** handle), (handle))
 FORWARD(cublasDestroy_v2, (void* handle), (handle))

@@ -25,7 +25,7 @@ final class WholeRuns {
 
   private WholeRuns() {}
 
-  /** Training gains about 2 nats over independent columns, so 0.05 leaves no room for a fault. */
+  /** Training gains over a nat on independent columns, so 0.05 leaves no room for a fault. */
   static List<Difference> againstReference(Engine engine) {
     try (Engine reference = Engines.open("reference")) {
       Dbm model = train(reference);
@@ -63,7 +63,8 @@ final class WholeRuns {
   }
 
   private static Dbm train(Engine engine) {
-    Trainer trainer = Trainer.layers(7, 5).pretrainEpochs(20).epochs(20).batchSize(17);
+    Trainer trainer =
+        Trainer.layers(7, 5).pretrainEpochs(20).epochs(20).learningRate(0.02).batchSize(17);
     return trainer
         .chains(13)
         .gibbsSteps(2)
@@ -80,7 +81,7 @@ final class WholeRuns {
     Random random = new Random(1);
     float[] values = new float[60 * COLUMNS];
     for (int cell = 0; cell < values.length; cell++) {
-      values[cell] = random.nextDouble() < (cell % 2 == 0 ? 0.9 : 0.1) ? 1 : 0;
+      values[cell] = random.nextDouble() < (cell / COLUMNS % 2 == 0 ? 0.9 : 0.1) ? 1 : 0;
     }
     return Rows.of(Units.binary(COLUMNS), values);
   }

@@ -26,7 +26,7 @@ final class Bridge {
         throw new RunFailedException(
             "DBM_BRIDGE names "
                 + named
-                + ", which holds no bridge to CUDA 13: unset it, or run native/bridge/build on it.");
+                + ", which holds no bridge: unset it, or run native/bridge/build on it.");
       }
       return Path.of(named).toAbsolutePath();
     }

@@ -1,0 +1,144 @@
+package org.deepboltzmann.benchmarks;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.deepboltzmann.engine.Engine;
+import org.deepboltzmann.eval.Ais;
+import org.deepboltzmann.eval.Evaluator;
+import org.deepboltzmann.infer.Features;
+import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.model.Dbm;
+import org.deepboltzmann.model.Encoding;
+import org.deepboltzmann.model.Rows;
+import org.deepboltzmann.model.Units;
+import org.deepboltzmann.store.ModelFile;
+import org.deepboltzmann.train.Metric;
+import org.deepboltzmann.train.Recipe;
+import org.deepboltzmann.train.Trainer;
+
+/** The workloads, through the public API. {@code inputs.py} gives the peers the same inputs. */
+final class Workloads {
+  /** More than any benchmark asks for: a workload ends when the requests do. */
+  private static final int EPOCHS = 10_000;
+
+  private static final int ROWS_FOR_BASE_RATES = 100;
+  private static final int NORB_ROWS = 1000;
+
+  private final Path folder;
+  private final Engine engine;
+  private final Side side;
+  private final Rows digits;
+
+  Workloads(Path folder, Engine engine, Side side) {
+    this.folder = folder;
+    this.engine = engine;
+    this.side = side;
+    this.digits = new Pixels(folder.resolve("data/mnist/train-images-idx3-ubyte.gz"));
+  }
+
+  void run(String name) {
+    switch (name) {
+      case "pretrain" -> train(Trainer.layers(500, 1000).pretrainEpochs(EPOCHS), digits);
+      case "finetune" -> train(Trainer.from(dbm()), digits);
+      case "rbm" -> train(Trainer.from(rbm()).gibbsSteps(1), digits);
+      case "physics" ->
+          train(Trainer.from(rbm()).batchSize(2000).chains(2000).gibbsSteps(100), digits);
+      case "norb" -> norb();
+      case "ais" -> anneal();
+      case "schedule" -> wholeSchedule();
+      default -> throw new BadInputException("There is no workload called '" + name + "'.");
+    }
+  }
+
+  private Dbm dbm() {
+    return ModelFile.read(folder.resolve("oracle/mnist-500-1000.safetensors"));
+  }
+
+  private Dbm rbm() {
+    return ModelFile.read(folder.resolve("oracle/mnistvh_CD25.safetensors"));
+  }
+
+  private void train(Trainer trainer, Rows rows) {
+    Engine timed = new Stopwatch(engine, side).engine();
+    trainer.recipe(Recipe.PAPER).epochs(EPOCHS).run(Encoding.of(rows.units()), rows, timed);
+  }
+
+  /** Half of all units are on, which leaves the sparse products nothing to skip. */
+  private void norb() {
+    List<float[]> weights = List.of(noise(4000 * 1000, 0.04f), noise(1000 * 2000, 0.04f));
+    List<float[]> biases = List.of(new float[4000], new float[1000], new float[2000]);
+    float[] bits = noise(NORB_ROWS * 4000, 1);
+    for (int cell = 0; cell < bits.length; cell++) {
+      bits[cell] = bits[cell] < 0 ? 0 : 1;
+    }
+    Dbm model = Dbm.of(Encoding.binary(4000), weights, biases);
+    train(Trainer.from(model), Rows.of(Units.binary(4000), bits));
+  }
+
+  /** Uniform over the given width around 0, by a hash that is as short in NumPy. */
+  private static float[] noise(int count, float width) {
+    float[] values = new float[count];
+    for (int i = 0; i < count; i++) {
+      int hash = i * 0x9E3779B1;
+      hash = (hash ^ (hash >>> 15)) * 0x85EBCA6B;
+      hash = (hash ^ (hash >>> 13)) * 0xC2B2AE35;
+      values[i] = ((hash >>> 8) * 0x1p-24f - 0.5f) * width;
+    }
+    return values;
+  }
+
+  /** Each request is a whole run, since a step's cost changes with the temperature. */
+  private void anneal() {
+    Dbm model = dbm();
+    List<double[]> means = baseRates(model);
+    side.reply(Map.of());
+    while (true) {
+      String[] request = side.next();
+      if (request[0].equals("trace")) {
+        Ais ais = new Ais(model, means, Evaluator.defaults().temperatures(20));
+        Trace.ofAnnealing(engine, ais::forward).write(Path.of(request[1]));
+        side.reply(Map.of());
+        continue;
+      }
+      int steps = Integer.parseInt(request[1]);
+      Ais ais = new Ais(model, means, Evaluator.defaults().temperatures(steps - 1));
+      long start = System.nanoTime();
+      ais.forward(engine);
+      side.reply(Map.of("seconds", (System.nanoTime() - start) / 1e9));
+    }
+  }
+
+  private List<double[]> baseRates(Dbm model) {
+    Rows rows = digits.select(IntStream.range(0, ROWS_FOR_BASE_RATES).toArray());
+    float[][] visible = new float[rows.count()][model.size(0)];
+    for (int row = 0; row < visible.length; row++) {
+      rows.read(row, visible[row], 0);
+    }
+    List<double[]> means = new ArrayList<>();
+    for (int layer = 0; layer <= model.depth(); layer++) {
+      double[] mean = new double[model.size(layer)];
+      for (float[] row : layer == 0 ? visible : Features.of(model, rows, layer, engine)) {
+        for (int unit = 0; unit < mean.length; unit++) {
+          mean[unit] += row[unit] / (double) rows.count();
+        }
+      }
+      means.add(mean);
+    }
+    return means;
+  }
+
+  /** The paper's 100 + 100 + 300 epochs by the wall clock, with set-up and monitoring. */
+  private void wholeSchedule() {
+    long start = System.nanoTime();
+    Trainer trainer = Trainer.layers(500, 1000).recipe(Recipe.PAPER);
+    List<Metric> history = trainer.run(Encoding.of(digits.units()), digits, engine).history();
+    double seconds = (System.nanoTime() - start) / 1e9;
+    Map<String, Double> ends = new TreeMap<>();
+    history.forEach(metric -> ends.put(metric.stage(), metric.seconds()));
+    side.reply(Map.of("seconds", seconds, "stage_ends", ends));
+  }
+}

@@ -1,0 +1,263 @@
+package org.deepboltzmann.data;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.deepboltzmann.data.ReadOptions.Binarize;
+import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.model.Column;
+import org.deepboltzmann.model.Column.Kind;
+import org.deepboltzmann.model.Encoding;
+import org.deepboltzmann.model.Listener;
+import org.deepboltzmann.model.Rows;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user's rows as visible units, with the encoding that leads from one to the other. Immutable.
+ *
+ * <p>A file is streamed twice: once to learn its columns, and once to pack their values. Whatever
+ * does not fit is refused then, with a {@link BadInputException} that names the row and the column.
+ */
+public final class Dataset {
+  private final Table table;
+  private final Encoding encoding;
+  private final Field[] fields;
+  private final PackedRows rows;
+  private final List<ColumnSummary> columns;
+  private final boolean decimalComma;
+
+  private Dataset(
+      Survey survey, Encoding encoding, Field[] fields, boolean thresholded, Listener listener)
+      throws IOException {
+    this.table = survey.table();
+    this.encoding = encoding;
+    this.fields = fields;
+    rows = Packing.pack(survey, fields, encoding.units(), thresholded, listener);
+    ColumnSummary[] summaries = new ColumnSummary[table.width()];
+    Arrays.setAll(summaries, c -> new ColumnSummary(Column.leftOut(table.columnName(c)), null, 0));
+    for (Field field : fields) {
+      Profile profile = survey.profile(field.cell());
+      double mean = field.mean(profile);
+      summaries[field.cell()] =
+          new ColumnSummary(field.column(), Double.isNaN(mean) ? null : mean, field.missing(profile));
+    }
+    columns = List.of(summaries);
+    decimalComma =
+        Arrays.stream(fields).anyMatch(f -> survey.marks(f.cell()) != DecimalMarks.Reading.POINT);
+  }
+
+  /** Reads a file, inferring everything. */
+  public static Dataset read(Path file) {
+    return read(List.of(Source.of(file)), ReadOptions.DEFAULT, Listener.SILENT);
+  }
+
+  /** Reads a later file for a model that has this encoding. */
+  public static Dataset read(Path file, Encoding encoding) {
+    return read(List.of(Source.of(file)), encoding, ReadOptions.DEFAULT, Listener.SILENT);
+  }
+
+  /** Joins the files, infers what the options leave open, and tells the listener in one note. */
+  public static Dataset read(List<Source> sources, ReadOptions options, Listener listener) {
+    return load(sources, null, options, listener);
+  }
+
+  /**
+   * Joins later files for a model that has this encoding. Columns are matched by name, else by
+   * position; an absent column or an unseen category is refused by name.
+   */
+  public static Dataset read(
+      List<Source> sources, Encoding encoding, ReadOptions options, Listener listener) {
+    return load(sources, encoding, options, listener);
+  }
+
+  /** A copy of rows in memory, with kinds inferred as for an array in a file. NaN is missing. */
+  public static Dataset of(float[][] rows) {
+    return of(rows, ReadOptions.DEFAULT);
+  }
+
+  /** A copy of rows in memory, with the kinds that the options declare. */
+  public static Dataset of(float[][] rows, ReadOptions options) {
+    return load("The array", () -> inMemory(rows), null, options, Listener.SILENT);
+  }
+
+  /** A copy of rows in memory, in the user's own units, for a model that has this encoding. */
+  public static Dataset of(float[][] rows, Encoding encoding) {
+    return load("The array", () -> inMemory(rows), encoding, ReadOptions.DEFAULT, Listener.SILENT);
+  }
+
+  private static Table inMemory(float[][] rows) {
+    float[][] copy = Arrays.stream(rows).map(float[]::clone).toArray(float[][]::new);
+    for (int row = 0; row < copy.length; row++) {
+      if (copy[row].length != copy[0].length) {
+        throw Refusal.of(
+            "Row %d of the array has %d values, but the first has %d: use NaN for a missing one.",
+            row + 1, copy[row].length, copy[0].length);
+      }
+    }
+    long[] dimensions = {copy.length, copy.length == 0 ? 0 : copy[0].length};
+    return new ArrayTable(
+        "The array",
+        dimensions,
+        ElementType.FLOAT32,
+        () -> (row, into) -> Arrays.setAll(into, column -> copy[row][column]));
+  }
+
+  private static Dataset load(
+      List<Source> sources, @Nullable Encoding model, ReadOptions options, Listener listener) {
+    if (sources.isEmpty()) {
+      throw new BadInputException("There is no data: name at least one file.");
+    }
+    Supplier<Table> joined =
+        () -> JoinedTable.of(sources.stream().map(s -> Formats.open(s, options.header(), listener)).toList());
+    String name = String.join(" + ", sources.stream().map(Source::toString).toList());
+    return load(name, joined, model, options, listener);
+  }
+
+  private static Dataset load(
+      String name,
+      Supplier<Table> table,
+      @Nullable Encoding model,
+      ReadOptions options,
+      Listener listener) {
+    try {
+      return model == null
+          ? infer(table.get(), options, listener)
+          : match(table.get(), model, options, listener);
+    } catch (IOException e) {
+      throw Blob.unreadable(name, e);
+    } catch (OutOfMemoryError e) {
+      throw Limits.heapTooSmall(name, 0);
+    }
+  }
+
+  private static Dataset infer(Table table, ReadOptions options, Listener listener)
+      throws IOException {
+    Declarations declared = new Declarations(table, options, true);
+    Survey survey = new Survey(table, c -> declared.kind(c) == Kind.CATEGORICAL, listener);
+    boolean thresholded = options.binarize() == Binarize.THRESHOLD;
+    List<Column> columns = new Inference(survey, declared, thresholded, listener).columns();
+    List<Integer> shape = table.shape().size() > 1 ? table.shape() : List.of();
+    Encoding encoding = Encoding.of(columns, !table.header().isEmpty(), shape, thresholded);
+    int[] cells =
+        IntStream.range(0, columns.size()).filter(c -> columns.get(c).unitCount() > 0).toArray();
+    Field[] fields = Field.of(encoding.modelled(), cells, thresholded);
+    Dataset data = new Dataset(survey, encoding, fields, thresholded, listener);
+    listener.note(data.summary());
+    return data;
+  }
+
+  private static Dataset match(Table table, Encoding model, ReadOptions options, Listener listener)
+      throws IOException {
+    Matching.named(model, table); // Refuses an absent column before any row is read.
+    Declarations declared = new Declarations(table, options, false);
+    Survey survey = new Survey(table, column -> false, listener);
+    int[] cells = Matching.of(model, survey, declared, listener);
+    boolean thresholded =
+        options.binarize() == Binarize.AUTO
+            ? model.thresholded()
+            : options.binarize() == Binarize.THRESHOLD;
+    Field[] fields =
+        Field.of(Respelling.of(model.modelled(), cells, survey, listener), cells, thresholded);
+    Dataset data = new Dataset(survey, model, fields, thresholded, listener);
+    listener.note(data.summary());
+    return data;
+  }
+
+  /** The file or files, as messages name them. */
+  public String name() {
+    return table.name();
+  }
+
+  /** The encoding that was inferred, or the one that was given. */
+  public Encoding encoding() {
+    return encoding;
+  }
+
+  public Rows rows() {
+    return rows;
+  }
+
+  /** A SHA-256 digest, in hexadecimal, of the packed unit values: not of the file's bytes. */
+  public String digest() {
+    return rows.digest();
+  }
+
+  /** Every column of the file, in its order. Left-out ones are carried to per-row outputs. */
+  public List<ColumnSummary> columns() {
+    return columns;
+  }
+
+  /** The {@link ColumnSummary#mean} of each modelled column, in the encoding's order. */
+  public List<@Nullable Double> means() {
+    List<@Nullable Double> means = new ArrayList<>();
+    for (Field field : fields) {
+      means.add(columns.get(field.cell()).mean());
+    }
+    return means;
+  }
+
+  /** How many cells of the modelled columns are missing. */
+  public long missing() {
+    return columns.stream().mapToLong(ColumnSummary::missing).sum();
+  }
+
+  /** Refuses data that has a missing cell, naming the first and pointing to imputation. */
+  public void requireComplete() {
+    if (!rows.hasMissing()) {
+      return;
+    }
+    try (Cursor row = table.open()) {
+      while (row.next()) {
+        for (Field field : fields) {
+          if (field.isMissing(row)) {
+            throw Refusal.of(
+                "%s, %s is missing (%d in all): fill the gaps with dbm impute, or remove those rows.",
+                row.place(), table.describe(field.cell()), missing());
+          }
+        }
+      }
+      throw Blob.changed(name());
+    } catch (IOException e) {
+      throw Blob.unreadable(name(), e);
+    }
+  }
+
+  /** One line that says how the file was read. */
+  public String summary() {
+    List<String> kinds = new ArrayList<>();
+    List<String> words = List.of("binary", "of probabilities", "Gaussian", "categorical", "left out");
+    for (Kind kind : Kind.values()) {
+      List<String> names =
+          columns.stream().map(ColumnSummary::column).filter(c -> c.kind() == kind).map(Column::name).toList();
+      boolean listed = kind == Kind.LEFT_OUT || (names.size() <= 4 && names.size() < fields.length);
+      if (!names.isEmpty()) {
+        kinds.add(names.size() + " " + words.get(kind.ordinal()) + (listed ? " (" + Cells.list(names) + ")" : ""));
+      }
+    }
+    String header = table.header().isEmpty() ? ", no header" : " under a header";
+    return name()
+        + ": "
+        + rows.count()
+        + (rows.count() == 1 ? " row" : " rows")
+        + (table.delimiter() == 0 ? "" : header)
+        + "; columns: "
+        + String.join(", ", kinds)
+        + (missing() == 0 ? "." : "; missing cells: " + missing() + ".");
+  }
+
+  Table table() {
+    return table;
+  }
+
+  List<Field> fields() {
+    return List.of(fields);
+  }
+
+  boolean hasDecimalComma() {
+    return decimalComma;
+  }
+}

@@ -1,0 +1,117 @@
+package org.deepboltzmann.data;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.deepboltzmann.model.BadInputException;
+
+/** Weighs, column by column, whether a row is unlike those below it. */
+final class HeaderGuess {
+  private final TextSample sample;
+  private final List<String> top;
+  private final List<List<String>> below;
+  private int wordsOverValues;
+  private int values;
+  private int newLabels;
+  private int repeatedLabels;
+
+  HeaderGuess(TextSample sample, List<String> top, List<List<String>> below) {
+    this.sample = sample;
+    this.top = top;
+    this.below = below;
+    for (int column = 0; column < top.size(); column++) {
+      weigh(top.get(column), column(column));
+    }
+  }
+
+  private List<String> column(int column) {
+    return below.stream().map(row -> row.get(column)).filter(cell -> !isGap(cell)).toList();
+  }
+
+  private static boolean isGap(String cell) {
+    return Cells.isMissing(cell) || Cells.isPlaceholder(cell);
+  }
+
+  private void weigh(String cell, List<String> column) {
+    if (isGap(cell)) {
+      return;
+    }
+    boolean numbers = 2 * column.stream().filter(sample::isNumber).count() > column.size();
+    // A lone letter over numbers is a name: y, t, n and f are common ones.
+    boolean truth = Cells.truth(cell) >= 0 && (cell.length() > 1 || !numbers);
+    if (sample.isNumber(cell)) {
+      values++;
+    } else if (column.contains(cell)) {
+      repeatedLabels++;
+    } else if (truth && column.stream().allMatch(other -> Cells.truth(other) >= 0)) {
+      values++;
+    } else if (numbers || (!column.isEmpty() && column.stream().allMatch(c -> Cells.truth(c) >= 0))) {
+      wordsOverValues++;
+    } else if (Set.copyOf(column).size() < column.size()) {
+      newLabels++;
+    }
+  }
+
+  boolean isSurelyHeader() {
+    if (countsColumns() || ascendsOverBits()) {
+      return true;
+    }
+    if (wordsOverValues > 0) {
+      return wordsOverValues > values + repeatedLabels;
+    }
+    return values == 0 && newLabels > 4 * repeatedLabels;
+  }
+
+  boolean isHeader(String file) {
+    if (isSurelyHeader()) {
+      return true;
+    }
+    if (values > 0 || top.stream().allMatch(HeaderGuess::isGap)) {
+      return false;
+    }
+    if (repeatedLabels > 0 && newLabels + wordsOverValues >= repeatedLabels) {
+      throw new BadInputException(
+          "The first row of "
+              + file
+              + " ("
+              + Cells.list(top)
+              + ") could be names or data: pass --header or --no-header.");
+    }
+    return repeatedLabels == 0;
+  }
+
+  /** The 0,1,2,… that pandas writes for unnamed columns, perhaps after its index. */
+  private boolean countsColumns() {
+    boolean indexed = Cells.namesRows(top.get(0));
+    int skip = indexed ? 1 : 0;
+    int count = top.size() - skip - (top.get(top.size() - 1).isEmpty() ? 1 : 0);
+    if (count < 1 || !IntStream.range(0, count).allMatch(i -> top.get(skip + i).equals(Integer.toString(i)))) {
+      return false;
+    }
+    List<String> first = column(0);
+    if (indexed) {
+      return first.size() == below.size() && Set.copyOf(first).size() == first.size();
+    }
+    // The row 0,1 is data, unless no row below it starts with a whole number.
+    return count > 2 || (!first.isEmpty() && first.stream().noneMatch(c -> c.matches("-?\\d+")));
+  }
+
+  /** Years or positions over columns that hold two values between them. */
+  private boolean ascendsOverBits() {
+    int skip = sample.isNumber(top.get(0)) ? 0 : 1;
+    List<String> names = top.subList(skip, top.size());
+    List<String> held =
+        below.stream()
+            .flatMap(row -> row.stream().skip(skip))
+            .filter(cell -> !isGap(cell))
+            .distinct()
+            .limit(3)
+            .toList();
+    return names.size() > 2
+        && held.size() == 2
+        && sample.number(names.get(0)) >= 1
+        && names.stream().skip(1).noneMatch(held::contains)
+        && IntStream.range(1, names.size())
+            .allMatch(i -> sample.number(names.get(i - 1)) < sample.number(names.get(i)));
+  }
+}

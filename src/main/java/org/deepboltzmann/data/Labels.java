@@ -1,0 +1,88 @@
+package org.deepboltzmann.data;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.deepboltzmann.model.Column;
+
+/** Puts a column's values in order, and says which of two means 1. */
+final class Labels {
+  private static final double[] POWERS_OF_TEN = {
+    1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
+  };
+
+  private Labels() {}
+
+  static double number(String label) {
+    return Cells.number(label, false);
+  }
+
+  static double round(double value, int decimals) {
+    return Math.rint(value * POWERS_OF_TEN[decimals]) / POWERS_OF_TEN[decimals];
+  }
+
+  /** Numbers in ascending order, then texts: the same whatever the order of the rows. */
+  static List<String> sorted(Profile profile) {
+    List<String> labels = new ArrayList<>(profile.spellings());
+    labels.addAll(profile.labels());
+    labels.sort(Comparator.comparingDouble(Labels::number).thenComparing(Comparator.naturalOrder()));
+    return labels.equals(List.of("+", "-")) ? List.of("-", "+") : labels;
+  }
+
+  /** 0 or 1 for those numbers and for the words that mean them; otherwise -1. */
+  static int truth(String label) {
+    double number = number(label);
+    return number == 0 || number == 1 ? (int) number : Cells.truth(label);
+  }
+
+  /** Whether a binary column's labels are no more than spellings of 0 and 1. */
+  static boolean areTruthValues(Column column) {
+    return column.kind() == Column.Kind.BINARY
+        && truth(column.labels().get(0)) == 0
+        && truth(column.labels().get(1)) == 1;
+  }
+
+  static boolean are(Column column, double zero, double one) {
+    return column.kind() == Column.Kind.BINARY
+        && number(column.labels().get(0)) == zero
+        && number(column.labels().get(1)) == one;
+  }
+
+  /** The binary column, if all its values spell 0 or 1. A spelling that it lacks is supplied. */
+  static Optional<Column> truthColumn(String name, Profile profile) {
+    if (!profile.isBits() || profile.hasManyLabels()) {
+      return Optional.empty();
+    }
+    String[] pair = {"", ""};
+    List<String> labels = sorted(profile);
+    for (String label : labels) {
+      if (truth(label) < 0) {
+        return Optional.empty();
+      }
+      pair[truth(label)] = label;
+    }
+    // The letters n, t, y and f together are more likely codes than spellings of two values.
+    if (profile.labels().stream().filter(label -> label.length() == 1).map(Labels::pairIndex).distinct().count() > 1) {
+      return Optional.empty();
+    }
+    String zero = pair[0].isEmpty() ? opposite(pair[1], "0") : pair[0];
+    return Optional.of(Column.binary(name, zero, pair[1].isEmpty() ? opposite(zero, "1") : pair[1]));
+  }
+
+  private static int pairIndex(String word) {
+    return Cells.TRUTH_WORDS.indexOf(word.toLowerCase(Locale.ROOT)) / 2;
+  }
+
+  /** The other word of a pair, in the same case. */
+  private static String opposite(String word, String otherwise) {
+    int index = Cells.TRUTH_WORDS.indexOf(word.toLowerCase(Locale.ROOT));
+    if (index < 0) {
+      return otherwise;
+    }
+    String other = Cells.TRUTH_WORDS.get(index ^ 1);
+    int capitals = word.equals(word.toUpperCase(Locale.ROOT)) ? other.length() : Character.isUpperCase(word.charAt(0)) ? 1 : 0;
+    return other.substring(0, capitals).toUpperCase(Locale.ROOT) + other.substring(capitals);
+  }
+}

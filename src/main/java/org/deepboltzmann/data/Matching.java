@@ -1,0 +1,132 @@
+package org.deepboltzmann.data;
+
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.deepboltzmann.model.Column;
+import org.deepboltzmann.model.Column.Kind;
+import org.deepboltzmann.model.Encoding;
+import org.deepboltzmann.model.Listener;
+
+/** Finds a model's columns in a later file: by name, else by position. */
+final class Matching {
+  private Matching() {}
+
+  /** For each modelled column, its position in the table. */
+  static int[] of(Encoding model, Survey survey, Declarations declared, Listener listener) {
+    Table table = survey.table();
+    requireSameShape(table, model.shape(), "the model");
+    List<Column> modelled = model.modelled();
+    int[] cells = named(model, table);
+    if (cells.length == 0) {
+      cells = byPosition(model, survey, declared);
+      if (model.header() && !table.header().isEmpty()) {
+        listener.warning(
+            table.name() + " shares no column name with the model, so columns are matched by position.");
+      }
+    }
+    for (int i = 0; i < cells.length; i++) {
+      Kind wanted = declared.named(cells[i]);
+      Kind actual = modelled.get(i).kind();
+      if (wanted != null && !Declarations.flag(wanted).equals(Declarations.flag(actual))) {
+        throw Refusal.of(
+            "%s names %s of %s, which the model takes as %s: leave it out of that flag.",
+            Declarations.flag(wanted), table.describe(cells[i]), table.name(), actual.name().toLowerCase(Locale.ROOT));
+      }
+    }
+    return cells;
+  }
+
+  /** The positions by name, which the header alone settles; empty if names cannot be used. */
+  static int[] named(Encoding model, Table table) {
+    if (!model.header() || table.header().isEmpty()) {
+      return new int[0];
+    }
+    List<String> names = model.modelled().stream().map(Column::name).toList();
+    int[] cells = byName(names, table.header());
+    List<String> absent =
+        IntStream.range(0, cells.length).filter(i -> cells[i] < 0).mapToObj(names::get).toList();
+    boolean fits = table.width() == names.size() || table.width() == model.columns().size();
+    if (absent.size() == names.size() && fits) {
+      return new int[0];
+    }
+    if (!absent.isEmpty()) {
+      throw Refusal.of(
+          "%s lacks the model's %s %s: add or rename %s, with NA in cells that are unknown.",
+          table.name(), absent.size() == 1 ? "column" : "columns", Cells.list(absent),
+          absent.size() == 1 ? "it" : "them");
+    }
+    return cells;
+  }
+
+  /** Where each name is in the header, or -1. Repeated names pair off in order. */
+  static int[] byName(List<String> names, List<String> header) {
+    int[] cells = new int[names.size()];
+    Arrays.fill(cells, -1);
+    boolean[] taken = new boolean[header.size()];
+    List<UnaryOperator<String>> keys =
+        List.of(name -> name, name -> name.toLowerCase(Locale.ROOT).replaceAll("[\\s_.-]+", " "));
+    for (UnaryOperator<String> key : keys) {
+      Map<String, Deque<Integer>> free = new HashMap<>();
+      for (int cell = 0; cell < taken.length; cell++) {
+        if (!taken[cell]) {
+          free.computeIfAbsent(key.apply(header.get(cell)), k -> new ArrayDeque<>(1)).add(cell);
+        }
+      }
+      for (int i = 0; i < cells.length; i++) {
+        Deque<Integer> candidates = cells[i] < 0 ? free.get(key.apply(names.get(i))) : null;
+        if (candidates != null && !candidates.isEmpty()) {
+          cells[i] = candidates.remove();
+          taken[cells[i]] = true;
+        }
+      }
+    }
+    return cells;
+  }
+
+  private static int[] byPosition(Encoding model, Survey survey, Declarations declared) {
+    Table table = survey.table();
+    List<Column> columns = model.columns();
+    int wanted = model.modelled().size();
+    IntPredicate kept = cell -> declared.named(cell) != Kind.LEFT_OUT;
+    IntPredicate data = kept.and(cell -> !survey.identifiesRows(cell));
+    IntPredicate asTrained =
+        cell -> table.width() == columns.size() && columns.get(cell).kind() != Kind.LEFT_OUT;
+    IntPredicate filled = cell -> cell + 1 < table.width() || !survey.profile(cell).isEmpty();
+    for (IntPredicate rule : List.of(kept, asTrained, data, data.and(filled), cell -> true)) {
+      int[] cells = IntStream.range(0, table.width()).filter(rule).toArray();
+      if (cells.length == wanted && Arrays.stream(cells).noneMatch(c -> isIndex(survey, c))) {
+        return cells;
+      }
+    }
+    throw Refusal.of(
+        "%s has %d columns of data, but the model has %d: use a file with the model's columns, or"
+            + " drop others with --ignore-columns.",
+        table.name(), IntStream.range(0, table.width()).filter(data).count(), wanted);
+  }
+
+  /** Surely an identifier. In a short file, a column of data can look like one by chance. */
+  private static boolean isIndex(Survey survey, int cell) {
+    return survey.identifiesRows(cell)
+        && survey.profile(cell).isNumeric()
+        && survey.namesRows(cell);
+  }
+
+  /** Refuses images of the right size whose axes are in another order. */
+  static void requireSameShape(Table table, List<Integer> shape, String other) {
+    List<Integer> ours = table.shape().stream().filter(side -> side > 1).toList();
+    List<Integer> theirs = shape.stream().filter(side -> side > 1).toList();
+    if (ours.size() > 1 && theirs.size() > 1 && !ours.equals(theirs)) {
+      throw Refusal.of(
+          "The rows of %s have the shape %s, but those of %s have %s: save them in that shape.",
+          table.name(), table.shape(), other, shape);
+    }
+  }
+}

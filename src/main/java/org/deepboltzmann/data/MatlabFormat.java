@@ -1,0 +1,132 @@
+package org.deepboltzmann.data;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.model.RunFailedException;
+import org.jspecify.annotations.Nullable;
+import us.hebi.matlab.mat.format.BufferAllocator;
+import us.hebi.matlab.mat.format.Mat5;
+import us.hebi.matlab.mat.format.Mat5Reader.ArrayHeader;
+import us.hebi.matlab.mat.types.MatFile;
+import us.hebi.matlab.mat.types.MatlabType;
+import us.hebi.matlab.mat.types.Matrix;
+import us.hebi.matlab.mat.types.Sources;
+import us.hebi.matlab.mat.types.Sparse;
+
+/** MATLAB's formats 5 to 7, through the MAT File Library. */
+final class MatlabFormat {
+  private MatlabFormat() {}
+
+  static Table read(Blob blob, @Nullable String wanted) throws IOException {
+    Path file = blob.asFile();
+    long mostBytes = file.toFile().length() * Limits.DEFLATE_RATIO;
+    try {
+      List<String> names = new ArrayList<>();
+      read(blob.name(), file, header -> {
+        if (isNumeric(header)) {
+          names.add(header.getName());
+        }
+        return false;
+      });
+      String chosen = Formats.choose(blob.name(), names, wanted);
+      Matrix matrix = read(blob.name(), file, h -> isNumeric(h) && h.getName().equals(chosen)).getMatrix(chosen);
+      return table(blob.name() + ":" + chosen, matrix);
+    } catch (BadInputException | RunFailedException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw Blob.damaged(blob.name(), "it does not follow MATLAB's format");
+    } catch (OutOfMemoryError e) {
+      if (mostBytes < Runtime.getRuntime().maxMemory() / 2) {
+        throw Blob.damaged(blob.name(), "a header claims more than the file holds");
+      }
+      throw e;
+    }
+  }
+
+  private static boolean isNumeric(ArrayHeader header) {
+    return switch (header.getType()) {
+      case Double, Single, Sparse, Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32, UInt64 ->
+          !header.isComplex() && !header.getName().isEmpty() && header.getNumElements() != 1;
+      default -> false;
+    };
+  }
+
+  private static MatFile read(String name, Path file, Predicate<ArrayHeader> filter)
+      throws IOException {
+    BufferAllocator heap =
+        new BufferAllocator() {
+          @Override
+          public ByteBuffer allocate(int bytes) {
+            if (bytes > file.toFile().length() * Limits.DEFLATE_RATIO) {
+              throw Blob.damaged(name, "a header claims more than the file holds");
+            }
+            return ByteBuffer.allocate(bytes);
+          }
+
+          @Override
+          public void release(ByteBuffer buffer) {}
+        };
+    try (us.hebi.matlab.mat.types.Source source = Sources.openFile(file.toFile())) {
+      return Mat5.newReader(source)
+          .disableSubsystemProcessing()
+          .setBufferAllocator(heap)
+          .setArrayFilter(filter::test)
+          .readMat();
+    }
+  }
+
+  private static Table table(String name, Matrix matrix) {
+    long[] dimensions = Arrays.stream(matrix.getDimensions()).asLongStream().toArray();
+    ArrayTable.check(name, dimensions);
+    if (matrix instanceof Sparse sparse) {
+      return new ArrayTable(name, dimensions, ElementType.FLOAT64, byRow(name, sparse));
+    }
+    matrix.getDouble(Math.toIntExact((long) ArrayTable.count(dimensions) - 1)); // Fails if short.
+    ElementType type = matrix.getType() == MatlabType.UInt8 ? ElementType.UINT8 : ElementType.FLOAT64;
+    boolean unsigned = matrix.getType() == MatlabType.UInt64;
+    return new ArrayTable(
+        name,
+        dimensions,
+        type,
+        () ->
+            ArrayTable.columnMajor(
+                dimensions,
+                index -> {
+                  double value = matrix.getDouble((int) index);
+                  return unsigned && value < 0 ? value + 0x1p64 : value;
+                }));
+  }
+
+  /** Sorts the entries by row, so that each row costs no more than its width. */
+  private static ArrayTable.Opener byRow(String name, Sparse sparse) {
+    record Entry(int row, int column, double value) {}
+    Limits.check(name, (double) sparse.getNumRows() * sparse.getNumCols(), Limits.UNPACKED_BYTES, "cells");
+    List<Entry> entries = new ArrayList<>();
+    sparse.forEach(
+        (row, column, real, imaginary) -> {
+          if (row < 0 || row >= sparse.getNumRows() || column >= sparse.getNumCols()) {
+            throw Blob.damaged(name, "an entry lies outside the matrix");
+          }
+          entries.add(new Entry(row, column, real));
+        });
+    entries.sort((a, b) -> Integer.compare(a.row(), b.row()));
+    return () ->
+        new ArrayTable.RowReader() {
+          private int next;
+
+          @Override
+          public void read(int row, double[] into) {
+            Arrays.fill(into, 0);
+            for (; next < entries.size() && entries.get(next).row() == row; next++) {
+              into[entries.get(next).column()] = entries.get(next).value();
+            }
+          }
+        };
+  }
+}

@@ -1,0 +1,79 @@
+package org.deepboltzmann.data;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.deepboltzmann.model.BadInputException;
+
+/**
+ * What a user may say about a data file instead of leaving it to inference.
+ *
+ * <p>Each list holds column names, 1-based positions or ranges ({@code 3}, {@code 3-7}, {@code
+ * 3-}), comma-separated lists of those, or {@code all}: every column that is neither named in
+ * another list nor an identifier.
+ */
+public record ReadOptions(
+    Binarize binarize,
+    Header header,
+    List<String> ignored,
+    List<String> binary,
+    List<String> gaussian,
+    List<String> categorical) {
+  /** Infers everything. */
+  public static final ReadOptions DEFAULT =
+      new ReadOptions(Binarize.AUTO, Header.AUTO, List.of(), List.of(), List.of(), List.of());
+
+  static final String ALL = "all";
+
+  /** What becomes of probabilities. */
+  public enum Binarize {
+    /** As the model was trained; {@code SAMPLE} where there is no model yet. */
+    AUTO,
+    /** They stay probabilities, from which engines draw. */
+    SAMPLE,
+    /** Those above one half become 1, and the others 0. */
+    THRESHOLD
+  }
+
+  /** Whether the first row of a text file names its columns. */
+  public enum Header {
+    AUTO,
+    PRESENT,
+    ABSENT
+  }
+
+  public ReadOptions {
+    ignored = List.copyOf(ignored);
+    binary = List.copyOf(binary);
+    gaussian = List.copyOf(gaussian);
+    categorical = List.copyOf(categorical);
+    if (Stream.of(ignored, binary, gaussian, categorical).filter(l -> l.contains(ALL)).count() > 1) {
+      throw new BadInputException(
+          "Only one of --ignore-columns, --binary, --gaussian and --categorical can take \"all\":"
+              + " name the columns of the others.");
+    }
+  }
+
+  public ReadOptions withBinarize(Binarize value) {
+    return new ReadOptions(value, header, ignored, binary, gaussian, categorical);
+  }
+
+  public ReadOptions withHeader(Header value) {
+    return new ReadOptions(binarize, value, ignored, binary, gaussian, categorical);
+  }
+
+  public ReadOptions withIgnored(String... columns) {
+    return new ReadOptions(binarize, header, List.of(columns), binary, gaussian, categorical);
+  }
+
+  public ReadOptions withBinary(String... columns) {
+    return new ReadOptions(binarize, header, ignored, List.of(columns), gaussian, categorical);
+  }
+
+  public ReadOptions withGaussian(String... columns) {
+    return new ReadOptions(binarize, header, ignored, binary, List.of(columns), categorical);
+  }
+
+  public ReadOptions withCategorical(String... columns) {
+    return new ReadOptions(binarize, header, ignored, binary, gaussian, List.of(columns));
+  }
+}

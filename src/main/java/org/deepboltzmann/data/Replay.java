@@ -1,0 +1,43 @@
+package org.deepboltzmann.data;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Another pass over a data set's file, for the cells that an output repeats. */
+final class Replay implements AutoCloseable {
+  private final Table table;
+  private @Nullable Cursor cursor;
+  private long position = -1;
+
+  Replay(Table table) {
+    this.table = table;
+  }
+
+  /** The given row, which must not come before the last one asked for. */
+  Cursor row(long row) {
+    try {
+      if (cursor == null) {
+        cursor = table.open();
+      }
+      for (; position < row; position++) {
+        if (!cursor.next()) {
+          throw new IllegalStateException(table.name() + " has no row " + (row + 1) + ".");
+        }
+      }
+      return cursor;
+    } catch (IOException e) {
+      throw Blob.unreadable(table.name(), e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (cursor != null) {
+        cursor.close();
+      }
+    } catch (IOException e) {
+      throw Blob.unreadable(table.name(), e);
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package org.deepboltzmann.data;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.deepboltzmann.model.Column;
+import org.deepboltzmann.model.Encoding;
+
+/**
+ * Streams rows to a .csv, .tsv, .txt or .npy file, gzipped if its name ends in .gz. The file
+ * appears, whole, on {@link #commit}; closing without that leaves nothing behind.
+ *
+ * <pre>{@code
+ * try (RowWriter out = RowWriter.samples(file, model.encoding(), count)) {
+ *   for (int row = 0; row < count; row++) {
+ *     out.write(units, row * width);
+ *   }
+ *   out.commit();
+ * }
+ * }</pre>
+ */
+public abstract sealed class RowWriter implements AutoCloseable
+    permits SampleWriter, ScoreWriter, ImputedWriter {
+  final Sink sink;
+
+  RowWriter(Path file, long rows) {
+    sink = new Sink(file, rows);
+  }
+
+  /** Refuses a name that gives no format, so that a job can fail before it does its work. */
+  public static void checkName(Path file) {
+    Sink.isArray(file);
+  }
+
+  /**
+   * Takes {@code rows} rows of visible units, and writes them in the user's own columns, labels and
+   * units. Left-out columns are not written.
+   */
+  public static RowWriter samples(Path file, Encoding encoding, long rows) {
+    requireNumbers(file, encoding.modelled(), false);
+    return new SampleWriter(file, encoding, rows);
+  }
+
+  /**
+   * Takes one number for each name, for each row of the source in turn: features or scores. Text
+   * has the source's left-out columns first, and a header if the source has one.
+   */
+  public static RowWriter perRow(Path file, Dataset source, List<String> names) {
+    return new ScoreWriter(file, source, names);
+  }
+
+  /**
+   * Takes {@code draws} successive rows of completed visible units for each row of the source in
+   * turn. Writes the source's row for each, with only its missing cells filled.
+   *
+   * @param probabilities whether the units are means, to be written as such and not as labels
+   */
+  public static RowWriter imputed(Path file, Dataset source, int draws, boolean probabilities) {
+    if (draws < 1) {
+      throw Refusal.of("There cannot be %d draws for each row: ask for 1 or more.", draws);
+    }
+    requireNumbers(file, source.encoding().modelled(), probabilities);
+    return new ImputedWriter(file, source, draws, probabilities);
+  }
+
+  private static void requireNumbers(Path file, List<Column> columns, boolean probabilities) {
+    for (Column column : Sink.isArray(file) ? columns : List.<Column>of()) {
+      if (column.kind() == Column.Kind.CATEGORICAL
+          && (probabilities || column.labels().stream().anyMatch(l -> Double.isNaN(Labels.number(l))))) {
+        throw Refusal.of(
+            "%s cannot hold the categories of column %s: write a .csv file instead.",
+            file, Cells.quote(column.name()));
+      }
+    }
+  }
+
+  /** Writes the next row, from {@code values[offset]} on. */
+  public abstract void write(float[] values, int offset);
+
+  /** Writes the next row. Scores keep their full precision. */
+  public void write(double... values) {
+    float[] narrowed = new float[values.length];
+    for (int i = 0; i < values.length; i++) {
+      narrowed[i] = (float) values[i];
+    }
+    write(narrowed, 0);
+  }
+
+  /** Puts the file in place, after the last row. */
+  public final void commit() {
+    sink.commit();
+  }
+
+  @Override
+  public void close() {
+    sink.close();
+  }
+}

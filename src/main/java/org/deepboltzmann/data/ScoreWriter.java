@@ -1,0 +1,69 @@
+package org.deepboltzmann.data;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** See {@link RowWriter#perRow}. */
+final class ScoreWriter extends RowWriter {
+  private final Replay source;
+  private final int[] carried;
+  private final int width;
+
+  ScoreWriter(Path file, Dataset data, List<String> names) {
+    super(file, data.rows().count());
+    Table table = data.table();
+    source = new Replay(table);
+    width = names.size();
+    carried =
+        IntStream.range(0, table.width())
+            .filter(cell -> data.columns().get(cell).column().unitCount() == 0)
+            .toArray();
+    if (!sink.isArray()) {
+      List<String> header = new ArrayList<>();
+      if (!table.header().isEmpty()) {
+        IntStream.of(carried).forEach(cell -> header.add(table.columnName(cell)));
+        header.addAll(names);
+      }
+      sink.beginText(header, (char) 0);
+    }
+  }
+
+  @Override
+  public void write(float[] values, int offset) {
+    write(IntStream.range(0, width).mapToDouble(i -> values[offset + i]).toArray(), ElementType.FLOAT32);
+  }
+
+  @Override
+  public void write(double... values) {
+    if (values.length != width) {
+      throw new IllegalArgumentException(values.length + " values for " + width + " names.");
+    }
+    write(values, ElementType.FLOAT64);
+  }
+
+  private void write(double[] values, ElementType type) {
+    if (sink.isArray()) {
+      if (sink.written() == 0) {
+        sink.beginArray(type, List.of(width));
+      }
+      sink.write(values);
+      return;
+    }
+    List<String> cells = new ArrayList<>();
+    for (int cell : carried) {
+      cells.add(source.row(sink.written()).spelling(cell));
+    }
+    for (double value : values) {
+      cells.add(type == ElementType.FLOAT32 ? Cells.spellFloat((float) value) : Cells.spell(value));
+    }
+    sink.write(cells);
+  }
+
+  @Override
+  public void close() {
+    super.close();
+    source.close();
+  }
+}

@@ -12,7 +12,7 @@ import org.deepboltzmann.model.RunFailedException;
 import org.jspecify.annotations.Nullable;
 import us.hebi.matlab.mat.format.BufferAllocator;
 import us.hebi.matlab.mat.format.Mat5;
-import us.hebi.matlab.mat.format.Mat5Reader.ArrayHeader;
+import us.hebi.matlab.mat.format.Mat5Reader.EntryHeader;
 import us.hebi.matlab.mat.types.MatFile;
 import us.hebi.matlab.mat.types.MatlabType;
 import us.hebi.matlab.mat.types.Matrix;
@@ -28,14 +28,19 @@ final class MatlabFormat {
     long mostBytes = file.toFile().length() * Limits.DEFLATE_RATIO;
     try {
       List<String> names = new ArrayList<>();
-      read(blob.name(), file, header -> {
-        if (isNumeric(header)) {
-          names.add(header.getName());
-        }
-        return false;
-      });
+      read(
+          blob.name(),
+          file,
+          header -> {
+            if (isNumeric(header)) {
+              names.add(header.getName());
+            }
+            return false;
+          });
       String chosen = Formats.choose(blob.name(), names, wanted);
-      Matrix matrix = read(blob.name(), file, h -> isNumeric(h) && h.getName().equals(chosen)).getMatrix(chosen);
+      Matrix matrix =
+          read(blob.name(), file, h -> isNumeric(h) && h.getName().equals(chosen))
+              .getMatrix(chosen);
       return table(blob.name() + ":" + chosen, matrix);
     } catch (BadInputException | RunFailedException e) {
       throw e;
@@ -49,7 +54,7 @@ final class MatlabFormat {
     }
   }
 
-  private static boolean isNumeric(ArrayHeader header) {
+  private static boolean isNumeric(EntryHeader header) {
     return switch (header.getType()) {
       case Double, Single, Sparse, Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32, UInt64 ->
           !header.isComplex() && !header.getName().isEmpty() && header.getNumElements() != 1;
@@ -57,7 +62,7 @@ final class MatlabFormat {
     };
   }
 
-  private static MatFile read(String name, Path file, Predicate<ArrayHeader> filter)
+  private static MatFile read(String name, Path file, Predicate<EntryHeader> filter)
       throws IOException {
     BufferAllocator heap =
         new BufferAllocator() {
@@ -76,7 +81,7 @@ final class MatlabFormat {
       return Mat5.newReader(source)
           .disableSubsystemProcessing()
           .setBufferAllocator(heap)
-          .setArrayFilter(filter::test)
+          .setEntryFilter(filter::test)
           .readMat();
     }
   }
@@ -88,7 +93,8 @@ final class MatlabFormat {
       return new ArrayTable(name, dimensions, ElementType.FLOAT64, byRow(name, sparse));
     }
     matrix.getDouble(Math.toIntExact((long) ArrayTable.count(dimensions) - 1)); // Fails if short.
-    ElementType type = matrix.getType() == MatlabType.UInt8 ? ElementType.UINT8 : ElementType.FLOAT64;
+    ElementType type =
+        matrix.getType() == MatlabType.UInt8 ? ElementType.UINT8 : ElementType.FLOAT64;
     boolean unsigned = matrix.getType() == MatlabType.UInt64;
     return new ArrayTable(
         name,
@@ -106,7 +112,8 @@ final class MatlabFormat {
   /** Sorts the entries by row, so that each row costs no more than its width. */
   private static ArrayTable.Opener byRow(String name, Sparse sparse) {
     record Entry(int row, int column, double value) {}
-    Limits.check(name, (double) sparse.getNumRows() * sparse.getNumCols(), Limits.UNPACKED_BYTES, "cells");
+    Limits.check(
+        name, (double) sparse.getNumRows() * sparse.getNumCols(), Limits.UNPACKED_BYTES, "cells");
     List<Entry> entries = new ArrayList<>();
     sparse.forEach(
         (row, column, real, imaginary) -> {

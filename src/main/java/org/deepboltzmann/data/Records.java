@@ -1,6 +1,6 @@
 package org.deepboltzmann.data;
 
-import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordWrapper;
@@ -118,15 +118,15 @@ final class Records implements Closeable {
     return c <= ' ' ? c != 0 : c == '\u00a0' || c == '\ufeff' || c == '\u200b';
   }
 
-  private final class Collector extends CsvCallbackHandler<Records> {
+  private final class Collector extends AbstractBaseCsvCallbackHandler<Records> {
     @Override
-    protected void beginRecord(long startingLine) {
+    protected void handleBegin(long startingLine) {
       line = startingLine;
       size = 0;
     }
 
     @Override
-    protected void addField(char[] buffer, int offset, int length, boolean quoted) {
+    protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
       int start = offset;
       int end = offset + length;
       while (start < end && isBlank(buffer[start])) {
@@ -162,11 +162,6 @@ final class Records implements Closeable {
         text[used++] = buffer[at];
       }
       ends[++size] = used;
-    }
-
-    @Override
-    protected void setComment(char[] buffer, int offset, int length) {
-      throw new IllegalStateException("The parser was not asked to look for comments.");
     }
 
     @Override

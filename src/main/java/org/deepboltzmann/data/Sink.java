@@ -29,7 +29,7 @@ final class Sink implements AutoCloseable {
   private static final QuoteStrategy QUOTE_EMPTY =
       new QuoteStrategy() {
         @Override
-        public boolean quoteEmpty(long line, int cell) {
+        public boolean quoteEmpty(int line, int cell) {
           return true;
         }
       };
@@ -118,7 +118,8 @@ final class Sink implements AutoCloseable {
   }
 
   void write(double[] values) {
-    ByteBuffer row = ByteBuffer.allocate(values.length * type.bytes()).order(ByteOrder.LITTLE_ENDIAN);
+    ByteBuffer row =
+        ByteBuffer.allocate(values.length * type.bytes()).order(ByteOrder.LITTLE_ENDIAN);
     for (double value : values) {
       switch (type) {
         case UINT8 -> row.put((byte) (int) value);

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <vector>
 
 namespace emulator {
@@ -32,11 +33,17 @@ struct Word {
 
 // A range of memory with a history.
 struct Region {
-  Region(uintptr_t begin, size_t bytes) : begin(begin), bytes(bytes), words((bytes + 3) / 4) {}
+  // calloc leaves the pages of a large, little-used history untouched.
+  Region(uintptr_t begin, size_t bytes)
+      : begin(begin),
+        bytes(bytes),
+        words(static_cast<Word*>(calloc(bytes / 4 + 1, sizeof(Word)))) {}
+  Region(const Region&) = delete;
+  ~Region() { free(words); }
 
   uintptr_t begin;
   size_t bytes;
-  std::vector<Word> words;
+  Word* words;
   bool pinned = false;  // the host writes these unseen, so they always count as written
 };
 

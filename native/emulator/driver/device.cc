@@ -15,7 +15,8 @@ namespace emulator {
 
 int counts[kCounts];
 long settings[kSettings] = {Variable("MEMORY", 1L << 31), Variable("FAIL_ALLOCATION", 0),
-                            Variable("FAIL_LAUNCH", 0)};
+                            Variable("FAIL_LAUNCH", 0), Variable("REFUSE_LAUNCH", 0),
+                            Variable("CAPABILITY", 90)};
 
 namespace {
 
@@ -82,6 +83,7 @@ void JudgeExit(int status, void*) {
 
 int Attribute(int attribute) {
   counts[kLiveHandles] = handles.size();
+  for (const Context& context : contexts) counts[kLiveHandles] += context.retained;
   if (attribute >= kTestNumbers && attribute < kTestNumbers + kCounts) {
     return counts[attribute - kTestNumbers];
   }
@@ -123,8 +125,6 @@ long Variable(const char* name, long otherwise) {
   }
   return value;
 }
-
-int Capability() { return Variable("CAPABILITY", 90); }
 
 uint32_t Random(uint32_t bound) {
   static uint64_t state = Variable("SEED", 1);

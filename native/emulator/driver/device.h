@@ -38,6 +38,8 @@ enum Setting {
   kMemoryBytes,
   kFailAllocation,  // counts down: the allocation that takes it from 1 to 0 fails
   kFailLaunch,      // the same, for a kernel as it runs
+  kRefuseLaunch,    // the same, for a kernel as it is launched; not sticky
+  kCapability,      // the compute capability, as 10 * major + minor
   kSettings,
 };
 extern int counts[kCounts];
@@ -49,8 +51,7 @@ inline bool Due(Setting setting) { return settings[setting] > 0 && --settings[se
 // The value of the variable DBM_EMULATOR_<name>.
 long Variable(const char* name, long otherwise);
 
-// The compute capability, as 10 * major + minor.
-int Capability();
+inline int Capability() { return settings[kCapability]; }
 
 // A number below the bound, from the generator that orders all independent work.
 uint32_t Random(uint32_t bound);

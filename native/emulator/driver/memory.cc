@@ -31,7 +31,6 @@ uintptr_t FreshAddress(size_t bytes) {
     Fail(CUDA_ERROR_OUT_OF_MEMORY, "no addresses are left");
   char* pages = MapPages(arena + used, kAlignment + bytes, PROT_READ | PROT_WRITE);
   used += bytes / kPageBytes * kPageBytes + kGapBytes;
-  memset(pages, 0xff, kAlignment + bytes);  // NaN, as a float or a double
   return reinterpret_cast<uintptr_t>(pages + kAlignment);
 }
 
@@ -39,7 +38,10 @@ auto& allocation_handles = *new std::map<uintptr_t, void*>;
 
 struct Allocation : Resource {
   Allocation(size_t bytes, bool pinned) : region(FreshAddress(bytes), bytes) {
+    if (region.words == nullptr) Fail(CUDA_ERROR_OUT_OF_MEMORY, "the host is out of memory");
     region.pinned = pinned;
+    // The host's reads cannot be checked, so they find NaN until something is written.
+    if (pinned) memset(reinterpret_cast<void*>(region.begin), 0xff, bytes);
     AddRegion(&region);
   }
 

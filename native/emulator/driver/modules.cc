@@ -74,6 +74,10 @@ void Launch(const Function& function, uint3 blocks, uint3 threads, Stream& strea
   auto module = Find<Module>(function.module);
   const Kernel* kernel = function.kernel;
   CheckLimits(*kernel, blocks, threads);
+  if (Due(kRefuseLaunch)) {
+    if (stream.captured.Capturing()) stream.captured.capture->invalid = true;
+    throw Failure{CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, ""};
+  }
   if (!stream.captured.Capturing()) counts[kDirectLaunches]++;
   std::string name = kernel->name + ("<<<" + std::to_string(blocks.x * blocks.y * blocks.z)) +
                      ", " + std::to_string(threads.x * threads.y * threads.z) + ">>>";

@@ -1,0 +1,34 @@
+package org.deepboltzmann.engine.cuda;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.util.List;
+import org.deepboltzmann.Needs;
+import org.deepboltzmann.engine.Engine;
+import org.deepboltzmann.engine.EngineOptions;
+import org.deepboltzmann.engine.Engines;
+import org.deepboltzmann.jobs.Conformance;
+import org.deepboltzmann.model.Listener;
+import org.deepboltzmann.model.RunFailedException;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Tag("gpu")
+class RealCardTest {
+  @ParameterizedTest(name = "graphs: {0}")
+  @ValueSource(booleans = {true, false})
+  void conforms(boolean graphs) {
+    try {
+      Installation.load(0);
+    } catch (RunFailedException absent) {
+      Needs.check("gpu", false, absent.getMessage());
+    }
+    EngineOptions options = EngineOptions.defaults().withGraphs(graphs);
+    try (Engine engine = Engines.open("cuda", options, Listener.SILENT)) {
+      Needs.check("gpu", !engine.detail().contains("emulator"), "the device is the emulator");
+      assertEquals(
+          List.of(), Conformance.check(engine).stream().filter(each -> !each.passed()).toList());
+    }
+  }
+}

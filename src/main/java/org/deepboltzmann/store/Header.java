@@ -171,7 +171,12 @@ record Header(SortedMap<String, String> metadata, SortedMap<String, Slot> slots)
 
   /** Text from a file, made safe and short enough for a one-line message. */
   static String printable(String text) {
-    return (text.length() > 60 ? text.substring(0, 60) + "..." : text).replaceAll("\\p{C}", "?");
+    return printable(text, 60);
+  }
+
+  static String printable(String text, int length) {
+    String start = text.length() > length ? text.substring(0, length) + "..." : text;
+    return start.replaceAll("\\p{C}", "?");
   }
 
   static void require(boolean condition, String clause) throws MalformedException {

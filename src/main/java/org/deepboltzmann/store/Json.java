@@ -65,7 +65,12 @@ final class Json {
     return node.intValue();
   }
 
-  static void require(boolean condition, String name, String expected) {
+  static boolean flag(JsonNode node, String name) {
+    require(node.isBoolean(), name, "true or false");
+    return node.booleanValue();
+  }
+
+  private static void require(boolean condition, String name, String expected) {
     if (!condition) {
       throw new BadInputException(name + " must be " + expected + ".");
     }

@@ -2,10 +2,11 @@ package org.deepboltzmann.store;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
 import org.deepboltzmann.model.BadInputException;
 import org.deepboltzmann.model.Dbm;
 
-/** Reads and writes a model as a safetensors file, as docs/model-format.md describes. */
+/** Reads and writes a model as safetensors or NumPy .npz, as docs/model-format.md describes. */
 public final class ModelFile {
   /** The finished model's name in a training folder. */
   public static final String MODEL_NAME = "model.safetensors";
@@ -15,20 +16,36 @@ public final class ModelFile {
 
   private ModelFile() {}
 
-  /** Creates or replaces the file, which appears whole or not at all. */
+  /**
+   * Creates or replaces the file, which appears whole or not at all. A name that ends in .npz gives
+   * a NumPy file, and any other a safetensors file.
+   */
   public static void write(Dbm model, Path file) {
-    ModelLayout.toTensors(model).write(file);
+    if (file.toString().toLowerCase(Locale.ROOT).endsWith(".npz")) {
+      NpzModel.write(model, file);
+    } else {
+      ModelLayout.toTensors(model).write(file);
+    }
   }
 
   /**
-   * Reads a model file, or the finished model of a training folder.
+   * Reads a safetensors or .npz file, known by its content, or the finished model of a training
+   * folder.
    *
    * @throws BadInputException if there is no intact model of a format version that we know
    */
   public static Dbm read(Path fileOrFolder) {
     Path file = Files.isDirectory(fileOrFolder) ? finishedModel(fileOrFolder) : fileOrFolder;
-    TensorFile contents = TensorFile.read(file);
-    if (isCheckpoint(file, contents)) {
+    try {
+      return readFile(file);
+    } catch (OutOfMemoryError e) {
+      throw TensorReader.heapTooSmall(file, e);
+    }
+  }
+
+  private static Dbm readFile(Path file) {
+    TensorFile contents = NpzModel.isNpz(file) ? NpzModel.read(file) : TensorFile.read(file);
+    if (contents.metadata().containsKey("checkpoint_version")) {
       throw new BadInputException(
           "%s is a checkpoint, not a model: finish its run with --resume, then use its %s."
               .formatted(file, MODEL_NAME));
@@ -48,11 +65,5 @@ public final class ModelFile {
     }
     throw new BadInputException(
         "%s holds no %s: name a model file or a training folder.".formatted(folder, MODEL_NAME));
-  }
-
-  private static boolean isCheckpoint(Path file, TensorFile contents) {
-    return !contents.metadata().containsKey(ModelLayout.VERSION_KEY)
-        && (file.endsWith(CHECKPOINT_NAME)
-            || contents.metadata().keySet().stream().anyMatch(key -> key.contains("checkpoint")));
   }
 }

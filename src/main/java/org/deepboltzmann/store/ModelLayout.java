@@ -16,7 +16,7 @@ import org.deepboltzmann.model.Encoding;
 
 /** Format version 1: which tensors and which metadata a model becomes, in any container. */
 final class ModelLayout {
-  static final String VERSION_KEY = "dbm.model_version";
+  private static final String VERSION_KEY = "dbm.model_version";
   private static final int VERSION = 1;
   private static final String ENCODING_KEY = "dbm.encoding";
   private static final String UP_FACTORS_KEY = "dbm.up_factors";
@@ -66,8 +66,14 @@ final class ModelLayout {
     try {
       return new ModelLayout(contents).model();
     } catch (IllegalArgumentException e) {
-      throw new BadInputException(source + " is not a valid model: " + e.getMessage(), e);
+      throw new BadInputException(source + " is not a valid model: " + oneLine(e), e);
     }
+  }
+
+  /** A record's complaint may quote any text from the file. */
+  private static String oneLine(IllegalArgumentException e) {
+    String message = Header.printable(String.valueOf(e.getMessage()), 300);
+    return message.endsWith(".") ? message : message + ".";
   }
 
   private Dbm model() {

@@ -61,11 +61,15 @@ final class TensorReader {
     } catch (IOException e) {
       throw new RunFailedException("Cannot read " + file + ": " + e.getMessage() + ".", e);
     } catch (OutOfMemoryError e) {
-      throw new RunFailedException(
-          "%s does not fit in the Java heap of %s MiB: raise it with -Xmx in JAVA_OPTS."
-              .formatted(file, Runtime.getRuntime().maxMemory() >> 20),
-          e);
+      throw heapTooSmall(file, e);
     }
+  }
+
+  static RunFailedException heapTooSmall(Path file, OutOfMemoryError cause) {
+    return new RunFailedException(
+        "%s does not fit in the Java heap of %s MB: raise it with -Xmx in JAVA_OPTS."
+            .formatted(file, Runtime.getRuntime().maxMemory() >> 20),
+        cause);
   }
 
   private TensorFile contents(Path file) throws IOException {

@@ -165,6 +165,30 @@ class TensorFileTest {
   }
 
   @Test
+  void aMutatedHeaderGivesTheSameContentsOrOneLineOfRefusal() throws IOException {
+    byte[] bytes = bytesOf(small());
+    int end = 8 + (int) TensorFile.block(8).put(bytes, 0, 8).getLong(0);
+    byte[] data = Arrays.copyOfRange(bytes, end, bytes.length);
+    String[] pieces = " ,null,-1,0,9999999999,1e9,[,],{,},',:,\\n,\0,F64,U8,\\ud800".split(",", -1);
+    Random random = new Random(3);
+    for (int trial = 0; trial < Integer.getInteger("fuzz.trials", 3000); trial++) {
+      StringBuilder header = new StringBuilder(new String(bytes, 8, end - 8, UTF_8));
+      for (int edits = 1 + random.nextInt(2); edits > 0; edits--) {
+        int start = random.nextInt(header.length());
+        header.replace(start, start + random.nextInt(4), pieces[random.nextInt(pieces.length)]);
+      }
+      try {
+        TensorFile read = TensorFile.read(file(header.toString(), data));
+        if (header.indexOf("\"" + Checksum.KEY + "\"") >= 0) {
+          assertSameContents(small(), read);
+        }
+      } catch (BadInputException e) {
+        assertEquals(1, e.getMessage().lines().count(), e.getMessage());
+      }
+    }
+  }
+
+  @Test
   void aHeaderPastTheLimitIsRefusedUnread() throws IOException {
     Path file = file(TensorFile.block(9).putLong(Header.MAX_BYTES + 8).put((byte) '{').array());
     try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {

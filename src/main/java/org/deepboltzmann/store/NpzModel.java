@@ -1,0 +1,146 @@
+package org.deepboltzmann.store;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.deepboltzmann.data.Npz;
+import org.deepboltzmann.data.NumericArray;
+import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.model.Dbm;
+import org.deepboltzmann.model.Units;
+
+/** A model in a NumPy .npz file: under our own names, or as an RBM under other programs' names. */
+final class NpzModel {
+  /** What a program calls an RBM's arrays, and whether its weights are hidden × visible. */
+  private record Naming(String weights, String visible, String hidden, boolean transposed) {}
+
+  private static final Naming SCIKIT_LEARN =
+      new Naming("components_", "intercept_visible_", "intercept_hidden_", true);
+  private static final List<Naming> NAMINGS =
+      List.of(SCIKIT_LEARN, new Naming("W", "a", "b", false));
+
+  private final Path file;
+  private final Map<String, Tensor> tensors = new TreeMap<>();
+
+  private NpzModel(Path file, Npz npz) {
+    this.file = file;
+    npz.arrays().forEach((name, a) -> tensors.put(name, Tensor.of(a.values(), a.shape())));
+    tensors.remove(Header.METADATA);
+  }
+
+  static boolean isNpz(Path file) {
+    if (!Files.isRegularFile(file)) {
+      return false;
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      return Arrays.equals(in.readNBytes(4), new byte[] {'P', 'K', 3, 4});
+    } catch (IOException e) {
+      return false; // The safetensors reader meets the same fault, and explains it.
+    }
+  }
+
+  static void write(Dbm model, Path file) {
+    TensorFile contents = ModelLayout.toTensors(model);
+    Map<String, NumericArray> arrays = new TreeMap<>();
+    contents
+        .tensors()
+        .forEach((name, t) -> arrays.put(name, new NumericArray(t.floats(), t.shape())));
+    Units units = model.units(0);
+    if (model.depth() == 1 && !units.has(Units.Kind.GAUSSIAN) && !units.has(Units.Kind.SOFTMAX)) {
+      int visible = model.size(0);
+      int hidden = model.size(1);
+      float[] components = transpose(model.weights(0), visible, hidden);
+      arrays.put(SCIKIT_LEARN.weights(), new NumericArray(components, hidden, visible));
+      arrays.put(SCIKIT_LEARN.visible(), new NumericArray(model.biases(0), visible));
+      arrays.put(SCIKIT_LEARN.hidden(), new NumericArray(model.biases(1), hidden));
+    }
+    new Npz(arrays, contents.metadata()).write(file);
+  }
+
+  /** The file's contents, under our own names. */
+  static TensorFile read(Path file) {
+    Npz npz = Npz.read(file);
+    NpzModel model = new NpzModel(file, npz);
+    NAMINGS.stream().filter(model::has).forEach(model::rename);
+    if (!model.tensors.containsKey("weights.0")) {
+      throw model.invalid(
+          "it needs weights.0, biases.0 and so on; or components_, intercept_visible_ and"
+              + " intercept_hidden_; or W, a and b; but it has "
+              + Header.printable(model.tensors.keySet().toString()));
+    }
+    Map<String, String> metadata = new TreeMap<>(npz.texts());
+    metadata.remove(Checksum.KEY); // A zip archive has checksums of its own.
+    return new TensorFile(metadata, model.tensors);
+  }
+
+  private boolean has(Naming naming) {
+    return tensors.containsKey(naming.weights());
+  }
+
+  private void rename(Naming naming) {
+    float[] visible = vector(naming.visible());
+    float[] hidden = vector(naming.hidden());
+    int rows = naming.transposed() ? hidden.length : visible.length;
+    int columns = naming.transposed() ? visible.length : hidden.length;
+    Tensor weights = find(naming.weights());
+    if (!Arrays.equals(weights.shape(), new int[] {rows, columns})) {
+      throw invalid(
+          "%s has the shape %s, and must be %s, which is [%s, %s]"
+              .formatted(
+                  naming.weights(),
+                  Arrays.toString(weights.shape()),
+                  naming.transposed() ? "hidden by visible" : "visible by hidden",
+                  rows,
+                  columns));
+    }
+    float[] values =
+        naming.transposed() ? transpose(weights.floats(), rows, columns) : weights.floats();
+    put("weights.0", naming.weights(), Tensor.of(values, visible.length, hidden.length));
+    put("biases.0", naming.visible(), Tensor.of(visible, visible.length));
+    put("biases.1", naming.hidden(), Tensor.of(hidden, hidden.length));
+  }
+
+  /** We write some arrays under two names, so an edit may have reached only one of them. */
+  private void put(String ours, String theirs, Tensor tensor) {
+    Tensor other = tensors.putIfAbsent(ours, tensor);
+    if (other != null && !Arrays.equals(other.floats(), tensor.floats())) {
+      throw invalid(ours + " and " + theirs + " disagree; keep the arrays under one set of names");
+    }
+  }
+
+  /** MATLAB's vectors arrive as one row or one column. */
+  private float[] vector(String name) {
+    Tensor tensor = find(name);
+    if (Arrays.stream(tensor.shape()).filter(side -> side != 1).count() > 1) {
+      throw invalid(name + " must be a vector, not of shape " + Arrays.toString(tensor.shape()));
+    }
+    return tensor.floats();
+  }
+
+  private Tensor find(String name) {
+    Tensor tensor = tensors.get(name);
+    if (tensor == null) {
+      throw invalid("it needs an array of numbers named " + name);
+    }
+    return tensor;
+  }
+
+  private BadInputException invalid(String clause) {
+    return new BadInputException(file + " is not a valid model: " + clause + ".");
+  }
+
+  private static float[] transpose(float[] values, int rows, int columns) {
+    float[] transposed = new float[values.length];
+    for (int row = 0; row < rows; row++) {
+      for (int column = 0; column < columns; column++) {
+        transposed[column * rows + row] = values[row * columns + column];
+      }
+    }
+    return transposed;
+  }
+}

@@ -63,6 +63,14 @@
       <version>0.10.2</version>
       <optional>true</optional>
     </dependency>
+    <!-- Without a binding, jHDF's logger complains on standard error. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>1.7.36</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.knowm.xchart</groupId>
       <artifactId>xchart</artifactId>

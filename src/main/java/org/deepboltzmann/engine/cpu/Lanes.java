@@ -31,7 +31,7 @@ final class Lanes {
   private Lanes() {}
 
   static boolean hasVectorModule() {
-    return ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
+    return VectorModule.PRESENT;
   }
 
   /** How many parts of the given size cover the count. */

@@ -1,0 +1,119 @@
+package org.deepboltzmann.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.deepboltzmann.data.AtomicFile;
+import org.deepboltzmann.data.Dataset;
+import org.deepboltzmann.data.ReadOptions;
+import org.deepboltzmann.data.Source;
+import org.deepboltzmann.eval.Comparison;
+import org.deepboltzmann.eval.Comparison.Scores;
+import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.model.Encoding;
+import org.deepboltzmann.model.Rows;
+import org.deepboltzmann.report.ComparisonReport;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "How faithful synthetic rows are, and whether they are copies.",
+    footer = "%n" + Comparison.CAVEAT)
+final class CompareCommand extends Subcommand {
+  @Parameters(index = "0", paramLabel = "REAL", description = "The rows that the model learned.")
+  String realFile = "";
+
+  @Parameters(index = "1", paramLabel = "SYNTHETIC", description = "The rows to judge.")
+  String syntheticFile = "";
+
+  @Option(
+      names = "--holdout",
+      paramLabel = "DATA",
+      description = "Real rows that the model never saw, as a baseline.")
+  @Nullable String holdoutFile;
+
+  @Option(names = "--out", paramLabel = "FILE.html", description = "Also write a page of charts.")
+  @Nullable Path out;
+
+  @Mixin DataFlags reading = new DataFlags();
+  @Mixin SeedFlag seed = new SeedFlag();
+  @Mixin Outputs outputs = new Outputs();
+
+  CompareCommand(Console console) {
+    super(console);
+  }
+
+  @Override
+  int run() throws IOException {
+    Source realSource = outputs.data(realFile);
+    Source syntheticSource = outputs.data(syntheticFile);
+    Source holdoutSource = holdoutFile == null ? null : outputs.data(holdoutFile);
+    if (out != null) {
+      if (!Outputs.hasExtension(out, ".html") && !Outputs.hasExtension(out, ".htm")) {
+        throw new BadInputException(out + " is to be a web page: end its name in .html.");
+      }
+      outputs.checkFile(out);
+    }
+    ReadOptions options = reading.options();
+    Dataset real = Dataset.read(List.of(realSource), options, console);
+    Encoding encoding = real.encoding();
+    // Samples lack the left-out columns, so flags that count the real file's would miss.
+    ReadOptions plain = ReadOptions.DEFAULT.withHeader(options.header());
+    Rows synthetic = Dataset.read(List.of(syntheticSource), encoding, plain, console).rows();
+    Rows holdout =
+        holdoutSource == null
+            ? null
+            : Dataset.read(List.of(holdoutSource), encoding, options, console).rows();
+    Comparison comparison =
+        Comparison.of(encoding, real.rows(), synthetic, holdout, seed.value, console);
+    ComparisonReport report = new ComparisonReport(comparison);
+    result(json(comparison), () -> print(report));
+    if (out != null) {
+      AtomicFile.write(
+          out, file -> file.write(report.html(realFile, syntheticFile).getBytes(UTF_8)));
+      console.note("Wrote " + out + ".");
+    }
+    return OK;
+  }
+
+  private void print(ComparisonReport report) {
+    console.table(report.table());
+    console.print("");
+    report.key().forEach(sentence -> console.print("%s", sentence));
+    console.print("%s", Comparison.CAVEAT);
+  }
+
+  private static JsonObject json(Comparison comparison) {
+    Scores holdout = comparison.holdout();
+    return json(comparison.synthetic())
+        .put("independent", json(comparison.independent()))
+        .put("holdout", holdout == null ? null : json(holdout))
+        .put("real_rows", comparison.rows())
+        .put("real_minority_share", comparison.real().minorityShare())
+        .put("explained_variance", comparison.explained())
+        .put("notes", comparison.notes())
+        .put("caveat", Comparison.CAVEAT);
+  }
+
+  private static JsonObject json(Scores scores) {
+    return new JsonObject()
+        .put("rows", scores.rows())
+        .put("mean_correlation", scores.meanCorrelation())
+        .put("mean_error", scores.meanError())
+        .put("pair_correlation", scores.pairCorrelation())
+        .put("pair_error", scores.pairError())
+        .put("minority_share", scores.profile().minorityShare())
+        .put("adversarial_accuracy", scores.adversarialAccuracy())
+        .put("adversarial_accuracy_real", scores.accuracyReal())
+        .put("adversarial_accuracy_synthetic", scores.accuracySynthetic())
+        .put("exact_copies", scores.exactCopies())
+        .put("nearest_least", scores.nearest(0))
+        .put("nearest_5th_percentile", scores.nearest(0.05))
+        .put("nearest_median", scores.nearest(0.5));
+  }
+}

@@ -1,0 +1,77 @@
+package org.deepboltzmann.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import org.deepboltzmann.engine.Engine;
+import org.deepboltzmann.jobs.Demo;
+import org.deepboltzmann.report.RunReport;
+import org.deepboltzmann.store.ModelFile;
+import org.deepboltzmann.train.Trainer.Existing;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    description = "Train, evaluate and sample on the 28x28 digits in the jar.",
+    footer = "%n" + Demo.CREDIT)
+final class DemoCommand extends Subcommand {
+  private static final String FOLDER = "dbm-demo";
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "The run's folder (default: " + FOLDER + ", numbered if that exists).")
+  @Nullable Path out;
+
+  @Mixin EngineFlags engines = new EngineFlags();
+  @Mixin SeedFlag seed = new SeedFlag();
+  @Mixin Outputs outputs = new Outputs();
+
+  DemoCommand(Console console) {
+    super(console);
+  }
+
+  @Override
+  int run() throws IOException {
+    Path folder = out != null ? out : outputs.force ? Path.of(FOLDER) : unusedFolder();
+    outputs.checkRun(folder, false);
+    try (Engine engine = engines.open(console)) {
+      Existing existing = outputs.force ? Existing.REPLACE : Existing.REFUSE;
+      Demo demo = Demo.run(folder, existing, seed.value, engine, console);
+      JsonObject object =
+          new JsonObject()
+              .put("pretrained", EvalCommand.json(demo.pretrained()))
+              .put("fine_tuned", EvalCommand.json(demo.fineTuned()))
+              .put("out", folder.toString())
+              .put("backend", engine.name());
+      return result(object, () -> print(demo, folder));
+    }
+  }
+
+  private void print(Demo demo, Path folder) {
+    console.print(
+        "Lower bound on the log-probability of %d held-out digits, in nats:",
+        demo.fineTuned().rows());
+    console.table(
+        List.of(
+            line("  after pretraining", "%7.2f", demo.pretrained().logProb()),
+            line("  after fine-tuning", "%7.2f", demo.fineTuned().logProb())));
+    console.table(
+        List.of(
+            line("Samples:", "%s", folder.resolve(RunReport.SAMPLES_NAME)),
+            line("Report:", "%s", folder.resolve(RunReport.PAGE_NAME)),
+            line("Model:", "%s", folder.resolve(ModelFile.MODEL_NAME))));
+  }
+
+  private static Path unusedFolder() {
+    Path folder = Path.of(FOLDER);
+    for (int number = 2; Files.exists(folder, LinkOption.NOFOLLOW_LINKS); number++) {
+      folder = Path.of(FOLDER + "-" + number);
+    }
+    return folder;
+  }
+}

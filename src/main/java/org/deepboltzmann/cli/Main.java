@@ -1,0 +1,113 @@
+package org.deepboltzmann.cli;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExecutionException;
+import picocli.CommandLine.ParseResult;
+
+/** The entry point of {@code dbm}. */
+@Command(
+    name = "dbm",
+    mixinStandardHelpOptions = true,
+    usageHelpWidth = 100,
+    description = "Trains, evaluates and samples Deep Boltzmann Machines.",
+    footer = "%nTry 'dbm demo' first. 'dbm COMMAND --help' lists a command's flags.")
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    Interruption interruption = Interruption.install();
+    PrintWriter out = writer(FileDescriptor.out);
+    PrintWriter err = writer(FileDescriptor.err);
+    interruption.exit(run(new Console(out, err, errorIsTerminal(), interruption), args));
+  }
+
+  /** Runs one command and returns its exit status. It never throws. */
+  static int run(Console console, String... args) {
+    int status;
+    try {
+      status = execute(parser(console, args), console, args);
+    } catch (ExecutionException e) {
+      status = Failures.report(Objects.requireNonNullElse(e.getCause(), e), console);
+    } catch (RuntimeException | Error e) {
+      status = Failures.report(e, console);
+    }
+    if (console.out.checkError() && status == Subcommand.OK) {
+      console.error("Cannot write to standard output: check the disk or the pipe that it goes to.");
+      return Subcommand.FAILED;
+    }
+    return status;
+  }
+
+  private static int execute(CommandLine parser, Console console, String... args) {
+    ParseResult parsed = parser.parseArgs(args);
+    if (CommandLine.printHelpIfRequested(parsed)) {
+      return Subcommand.OK;
+    }
+    if (!parsed.hasSubcommand()) {
+      parser.usage(console.err);
+      return Subcommand.BAD_INPUT;
+    }
+    return new CommandLine.RunLast().execute(parsed);
+  }
+
+  private static CommandLine parser(Console console, String... args) {
+    CommandLine parser = new CommandLine(new Main());
+    Map<String, Function<Console, Subcommand>> commands = commands();
+    // Reading every command's annotations would double the start-up time.
+    boolean known = args.length > 0 && commands.containsKey(args[0]);
+    commands.forEach(
+        (name, command) -> {
+          if (!known || name.equals(args[0])) {
+            parser.addSubcommand(name, command.apply(console));
+          }
+        });
+    String version = Main.class.getPackage().getImplementationVersion();
+    parser.getCommandSpec().version("dbm " + Objects.requireNonNullElse(version, "(unpackaged)"));
+    return parser.setExpandAtFiles(false).setOut(console.out).setErr(console.err);
+  }
+
+  private static Map<String, Function<Console, Subcommand>> commands() {
+    Map<String, Function<Console, Subcommand>> commands = new LinkedHashMap<>();
+    commands.put("demo", DemoCommand::new);
+    commands.put("train", TrainCommand::new);
+    commands.put("eval", EvalCommand::new);
+    commands.put("sample", SampleCommand::new);
+    commands.put("transform", TransformCommand::new);
+    commands.put("impute", ImputeCommand::new);
+    commands.put("compare", CompareCommand::new);
+    commands.put("inspect", InspectCommand::new);
+    commands.put("doctor", DoctorCommand::new);
+    return commands;
+  }
+
+  /** In the system's encoding; but a bare container claims ASCII, and is read as UTF-8. */
+  private static PrintWriter writer(FileDescriptor stream) {
+    String name = System.getProperty("native.encoding", "UTF-8");
+    boolean usable = Charset.isSupported(name) && !Charset.forName(name).name().equals("US-ASCII");
+    Charset charset = usable ? Charset.forName(name) : StandardCharsets.UTF_8;
+    return new PrintWriter(new FileOutputStream(stream), true, charset);
+  }
+
+  /** Java only tells about standard input and output together, so ask Linux where it can. */
+  private static boolean errorIsTerminal() {
+    try {
+      String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
+      return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
+    } catch (IOException | UnsupportedOperationException e) {
+      return System.console() != null;
+    }
+  }
+}

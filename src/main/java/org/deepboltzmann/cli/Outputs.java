@@ -1,0 +1,133 @@
+package org.deepboltzmann.cli;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.deepboltzmann.data.AtomicFile;
+import org.deepboltzmann.data.RowWriter;
+import org.deepboltzmann.data.Source;
+import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.model.RunFailedException;
+import org.deepboltzmann.report.RunReport;
+import org.deepboltzmann.store.ModelFile;
+import org.deepboltzmann.train.Trainer;
+import picocli.CommandLine.Option;
+
+/** Checks a command's outputs before its work starts. Declare the inputs first. */
+final class Outputs {
+  @Option(
+      names = "--force",
+      order = 81,
+      description = "Replace this command's existing output, but never an input.")
+  boolean force;
+
+  private final List<Path> inputs = new ArrayList<>();
+
+  /** Declares a data file, given as FILE or FILE:NAME. */
+  Source data(String name) {
+    Source source = Source.parse(name);
+    inputs.add(source.file());
+    return source;
+  }
+
+  /** Declares a model file or a training folder. */
+  Path model(Path model) {
+    inputs.add(Files.isDirectory(model) ? model.resolve(ModelFile.MODEL_NAME) : model);
+    return model;
+  }
+
+  static boolean hasExtension(Path file, String extension) {
+    return file.toString().toLowerCase(Locale.ROOT).endsWith(extension);
+  }
+
+  /** A file of rows, whose extension must name a format. */
+  void checkRows(Path file) throws IOException {
+    RowWriter.checkName(file);
+    checkFile(file);
+  }
+
+  void checkFile(Path file) throws IOException {
+    requireReplaceable(file, force, "use --force to replace it, or choose another name");
+    Path folder = (Files.exists(file) ? file.toRealPath() : file.toAbsolutePath()).getParent();
+    if (folder == null || !Files.isDirectory(folder)) {
+      throw new BadInputException(
+          "Cannot write " + file + ", because its folder does not exist: create it first.");
+    }
+    requireWritable(folder, file);
+  }
+
+  /** A training folder, which need not exist. Other people's files in it are left alone. */
+  void checkRun(Path folder, boolean resume) throws IOException {
+    List<String> drawings = List.of(RunReport.PAGE_NAME, RunReport.SAMPLES_NAME);
+    boolean started =
+        Stream.of(ModelFile.CHECKPOINT_NAME, ModelFile.MODEL_NAME)
+            .anyMatch(name -> Files.exists(folder.resolve(name)));
+    checkFolder(folder);
+    for (String name : Trainer.FILES) {
+      requireReplaceable(
+          folder.resolve(name),
+          force || resume,
+          "use --force to replace that run, dbm train --resume to carry it on, or another folder");
+    }
+    for (String name : drawings) {
+      requireReplaceable(
+          folder.resolve(name),
+          force || (resume && started),
+          "use --force to replace it, or choose another folder");
+    }
+  }
+
+  /** A folder that can be written in, or created. */
+  static void checkFolder(Path folder) throws IOException {
+    Path existing = folder.toAbsolutePath();
+    while (!Files.exists(existing)) {
+      existing = Objects.requireNonNullElse(existing.getParent(), Path.of(""));
+    }
+    if (!Files.isDirectory(existing)) {
+      throw new BadInputException(
+          "Cannot write in " + folder + ", because " + existing + " is a file: choose a folder.");
+    }
+    requireWritable(existing, folder);
+  }
+
+  private void requireReplaceable(Path file, boolean allowed, String remedy) throws IOException {
+    if (!Files.exists(file)) {
+      return;
+    }
+    for (Path input : inputs) {
+      if (Files.exists(input) && Files.isSameFile(input, file)) {
+        throw new BadInputException(
+            file + " is an input of this command, and is never replaced: choose another output.");
+      }
+    }
+    if (!Files.isRegularFile(file)) {
+      throw new BadInputException(file + " is a folder or a device: name a plain file.");
+    }
+    if (!allowed) {
+      throw new BadInputException(file + " exists: " + remedy + ".");
+    }
+  }
+
+  /** Only trying tells: permission bits say nothing of root, quotas or read-only mounts. */
+  private static void requireWritable(Path folder, Path output) throws IOException {
+    try {
+      Files.delete(Files.createTempFile(folder, ".", AtomicFile.PARTIAL_SUFFIX));
+    } catch (FileSystemException e) {
+      String reason = Objects.requireNonNullElse(e.getReason(), "it takes no new files");
+      String start = "Cannot write " + output + ", because ";
+      if (e instanceof AccessDeniedException || reason.contains("Read-only")) {
+        throw new BadInputException(
+            start + folder + " is read-only: change its permissions, or choose another folder.", e);
+      }
+      throw new RunFailedException(
+          start + folder + " refuses a file (" + reason + "): choose another folder.", e);
+    }
+  }
+}

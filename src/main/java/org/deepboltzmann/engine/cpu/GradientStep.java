@@ -6,7 +6,6 @@ import static org.deepboltzmann.engine.cpu.Panels.ORIGIN;
 
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
 import org.deepboltzmann.engine.Ascent;
 import org.deepboltzmann.engine.Matrix;
 import org.deepboltzmann.engine.Parameter;
@@ -26,11 +25,14 @@ final class GradientStep {
   /** The rows of a weight matrix in one task. It is fixed, since it orders a sum. */
   private static final int BLOCK_ROWS = Scratch.BLOCK_ROWS;
 
-  private static final int[] EVERY_ROW = IntStream.range(0, TILE_ROWS).toArray();
+  private static final byte[] EVERY_ROW = new byte[TILE_ROWS];
   private static final float[] ONES = new float[TILE_ROWS];
 
   static {
-    Arrays.fill(ONES, 1);
+    for (int row = 0; row < TILE_ROWS; row++) {
+      EVERY_ROW[row] = (byte) row;
+      ONES[row] = 1;
+    }
   }
 
   private final Ascent ascent;

@@ -18,20 +18,29 @@ interface Kernels {
 
   /**
    * Copies rows of a panel to rows {@link Lanes#DEPTH} apart, with 0 for each magnitude below the
-   * cutoff, and returns how many others there are.
+   * cutoff. Each of the other cells gets a 1 in the bit set, at its index in the strip.
    */
-  int pack(float[] panel, int from, int rows, float cutoff, float[] into, int at);
+  void pack(float[] panel, int from, int rows, float cutoff, float[] strip, int at, int[] bits);
 
   /**
-   * Adds a packed strip of {@link Lanes#STRIP} rows, times {@code depth} rows of a panel, to at
-   * least the first {@code width} columns of the sums.
+   * Adds a strip of {@link Lanes#STRIP} rows, times {@code depth} rows of a panel, to at least the
+   * first {@code width} columns of the sums.
    */
-  void addDense(
-      float[] strip, int from, int depth, float[] panel, int top, int width, float[] sums, int at);
+  void addDense(float[] strip, int depth, float[] panel, int top, int width, float[] sums, int at);
 
-  /** Adds the listed rows of a panel, each times its factor, to one row of sums. */
+  /**
+   * Adds rows of a panel to one row of sums. For each of the {@code count} unsigned bytes k from
+   * {@code terms[from]} on, row k is added {@code factors[from + k]} times.
+   */
   void addSparse(
-      float[] factors, int[] rows, int from, int to, float[] panel, int top, float[] sums, int at);
+      float[] factors,
+      byte[] terms,
+      int from,
+      int count,
+      float[] panel,
+      int top,
+      float[] sums,
+      int at);
 
   /** {@code into = scale·values + rowScale·row}, with the same row for every row of values. */
   void affine(

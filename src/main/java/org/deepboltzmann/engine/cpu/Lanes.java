@@ -17,13 +17,13 @@ final class Lanes {
   static final int PANEL = 8 * LANES;
 
   /** The rows that the dense product works on at once. */
-  static final int STRIP = 5;
+  static final int STRIP = 4;
 
-  /** The terms of a product that are added in one pass, so that their weights stay in cache. */
-  static final int DEPTH = 256;
+  /** The terms of a product in one pass, whose weights fill about a first-level cache. */
+  static final int DEPTH = 128;
 
   /** The rows of a tile, which is one panel wide: few enough for the first-level cache. */
-  static final int TILE_ROWS = 4 * STRIP;
+  static final int TILE_ROWS = 5 * STRIP;
 
   /** The floats in a tile. */
   static final int TILE = TILE_ROWS * PANEL;

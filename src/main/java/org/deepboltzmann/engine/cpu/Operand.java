@@ -4,36 +4,44 @@ import static org.deepboltzmann.engine.cpu.Lanes.DEPTH;
 import static org.deepboltzmann.engine.cpu.Lanes.PANEL;
 import static org.deepboltzmann.engine.cpu.Lanes.STRIP;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.deepboltzmann.engine.Heap;
+
 /**
  * The left side of a product, cut into pieces of {@link Lanes#STRIP} rows by {@link Lanes#DEPTH}
- * columns. A piece that is mostly zeros is kept as lists of the other cells, and any other whole.
+ * columns. A piece that is mostly zeros also lists its other cells, and only those are multiplied.
  */
 final class Operand {
-  private static final int PIECE = STRIP * DEPTH;
-
   /** The density up to which adding listed rows beats the dense kernel. */
   private static final float SPARSE = 0.45f;
 
-  private final Panels source;
-  private final int strips;
-  private final int passes;
-  private final float[] values;
-  private final int[] columns;
+  private static final int WORDS = DEPTH / Integer.SIZE;
+  private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
+  private static final VarHandle EIGHT_BYTES =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  /** For each piece, where each of its rows' lists ends; the first is −1 if the piece is dense. */
-  private final int[] ends;
+  /** For each byte, the places of its ones, as bytes from the lowest up. */
+  private static final long[] PLACES = IntStream.range(0, 256).mapToLong(Operand::places).toArray();
+
+  private final Panels source;
+  private final Piece[][] passes;
 
   /** The cutoff of the present contents; NaN if they are out of date. */
   private float cutoff = Float.NaN;
 
   Operand(Panels source) {
     this.source = source;
-    strips = Lanes.parts(source.rows(), STRIP);
-    passes = Lanes.parts(source.columns(), DEPTH);
-    int length = Panels.checkedLength((long) strips * passes * PIECE, Float.BYTES + Integer.BYTES);
-    values = new float[length];
-    columns = new int[length];
-    ends = new int[strips * passes * STRIP];
+    int strips = Lanes.parts(source.rows(), STRIP);
+    passes = new Piece[Lanes.parts(source.columns(), DEPTH)][strips];
+    Heap.require((Float.BYTES + 2L) * passes.length * strips * STRIP * DEPTH, Panels.PURPOSE);
+    for (int pass = 0; pass < passes.length; pass++) {
+      int depth = Math.min(DEPTH, source.columns() - pass * DEPTH);
+      Arrays.setAll(passes[pass], strip -> new Piece(depth));
+    }
   }
 
   void expire() {
@@ -44,72 +52,83 @@ final class Operand {
     if (cutoff != newCutoff) {
       cutoff = newCutoff;
       long work = (long) Panels.COPY_COST * source.rows() * source.columns();
-      workers.run(strips, work, (strip, scratch) -> packStrip(strip));
+      workers.run(passes[0].length, work, (strip, scratch) -> packStrip(strip, scratch.bits));
     }
   }
 
   /** Adds a block of this·right to the sums, whose first row is the block's. It starts a strip. */
   void multiply(Panels right, Tile block, float[] sums) {
     int width = right.width(block.panel());
-    for (int pass = 0; pass < passes; pass++) {
+    for (int pass = 0; pass < passes.length; pass++) {
       int top = right.at(block.panel(), pass * DEPTH);
       for (int row = 0; row < block.rows(); row += STRIP) {
-        int piece = pass * strips + (block.firstRow() + row) / STRIP;
-        if (ends[piece * STRIP] < 0) {
-          Kernels.BEST.addDense(
-              values, piece * PIECE, depth(pass), right.cells, top, width, sums, row * PANEL);
-        } else {
-          addLists(piece, right.cells, top, sums, row * PANEL);
+        Piece piece = passes[pass][(block.firstRow() + row) / STRIP];
+        piece.multiply(right.cells, top, width, sums, row * PANEL);
+      }
+    }
+  }
+
+  private void packStrip(int strip, int[] bits) {
+    int rows = Math.min(STRIP, source.rows() - strip * STRIP);
+    for (int pass = 0; pass < passes.length; pass++) {
+      Piece piece = passes[pass][strip];
+      Arrays.fill(bits, 0);
+      for (int column = 0; column < piece.depth; column += PANEL) {
+        int from = source.cell(strip * STRIP, pass * DEPTH + column);
+        Kernels.BEST.pack(source.cells, from, rows, cutoff, piece.values, column, bits);
+      }
+      int kept = 0;
+      for (int word : bits) {
+        kept += Integer.bitCount(word);
+      }
+      piece.dense = cutoff == 0 || kept > SPARSE * STRIP * piece.depth;
+      for (int row = 0; row < STRIP && !piece.dense; row++) {
+        piece.list(row, bits);
+      }
+    }
+  }
+
+  private static long places(int bits) {
+    long places = 0;
+    for (int place = Byte.SIZE - 1; place >= 0; place--) {
+      places = (bits >> place & 1) == 0 ? places : (places << Byte.SIZE) | place;
+    }
+    return places;
+  }
+
+  private static final class Piece {
+    final int depth;
+    final float[] values = new float[STRIP * DEPTH];
+    private final byte[] terms = new byte[STRIP * DEPTH];
+    private final int[] counts = new int[STRIP];
+    boolean dense;
+
+    Piece(int depth) {
+      this.depth = depth;
+    }
+
+    /** Turns a row's bits into a list, eight at a time and with no branch to mispredict. */
+    void list(int row, int[] bits) {
+      int end = row * DEPTH;
+      for (int first = 0; first < depth; first += Byte.SIZE) {
+        int eight = (bits[row * WORDS + (first >> 5)] >>> first) & 0xFF;
+        EIGHT_BYTES.set(terms, end, PLACES[eight] + first * EACH_BYTE);
+        end += Integer.bitCount(eight);
+      }
+      counts[row] = end - row * DEPTH;
+    }
+
+    void multiply(float[] panel, int top, int width, float[] sums, int at) {
+      if (dense) {
+        Kernels.BEST.addDense(values, depth, panel, top, width, sums, at);
+        return;
+      }
+      for (int row = 0; row < STRIP; row++) {
+        if (counts[row] > 0) {
+          Kernels.BEST.addSparse(
+              values, terms, row * DEPTH, counts[row], panel, top, sums, at + row * PANEL);
         }
       }
-    }
-  }
-
-  private void addLists(int piece, float[] panel, int top, float[] sums, int at) {
-    int from = piece * PIECE;
-    for (int row = 0; row < STRIP; row++) {
-      int to = ends[piece * STRIP + row];
-      if (from < to) {
-        Kernels.BEST.addSparse(values, columns, from, to, panel, top, sums, at + row * PANEL);
-      }
-      from = to;
-    }
-  }
-
-  private int depth(int pass) {
-    return Math.min(DEPTH, source.columns() - pass * DEPTH);
-  }
-
-  private void packStrip(int strip) {
-    int rows = Math.min(STRIP, source.rows() - strip * STRIP);
-    for (int pass = 0; pass < passes; pass++) {
-      int piece = pass * strips + strip;
-      int kept = 0;
-      for (int column = 0; column < depth(pass); column += PANEL) {
-        int from = source.cell(strip * STRIP, pass * DEPTH + column);
-        kept += Kernels.BEST.pack(source.cells, from, rows, cutoff, values, piece * PIECE + column);
-      }
-      if (cutoff == 0 || kept > SPARSE * STRIP * depth(pass)) {
-        ends[piece * STRIP] = -1;
-      } else {
-        list(piece, rows, depth(pass));
-      }
-    }
-  }
-
-  /** Squeezes the zeros out of a piece, in place and without a branch to mispredict. */
-  private void list(int piece, int rows, int depth) {
-    int end = piece * PIECE;
-    for (int row = 0; row < STRIP; row++) {
-      int from = piece * PIECE + row * DEPTH;
-      for (int column = 0; row < rows && column < depth; column++) {
-        float value = values[from + column];
-        values[end] = value;
-        columns[end] = column;
-        int bits = Float.floatToRawIntBits(value);
-        end += (bits | -bits) >>> 31;
-      }
-      ends[piece * STRIP + row] = end;
     }
   }
 }

@@ -25,6 +25,8 @@ final class Panels implements Matrix {
   /** What moving one cell costs, in multiply-adds. */
   static final int COPY_COST = 16;
 
+  static final String PURPOSE = "A matrix of the cpu engine";
+
   final float[] cells;
   private final int rows;
   private final int columns;
@@ -51,7 +53,7 @@ final class Panels implements Matrix {
               + length
               + " values in one matrix: use smaller layers or fewer rows at a time.");
     }
-    Heap.require(length * bytesEach, "A matrix of the cpu engine");
+    Heap.require(length * bytesEach, PURPOSE);
     return (int) length;
   }
 

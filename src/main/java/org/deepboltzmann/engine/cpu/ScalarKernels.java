@@ -10,32 +10,39 @@ import org.deepboltzmann.engine.Philox;
 /** The kernels as plain loops, for a Java without the Vector API or a processor without FMA. */
 final class ScalarKernels implements Kernels {
   @Override
-  public int pack(float[] panel, int from, int rows, float cutoff, float[] into, int at) {
-    int kept = 0;
+  public void pack(
+      float[] panel, int from, int rows, float cutoff, float[] strip, int at, int[] bits) {
     for (int i = 0; i < rows * PANEL; i++) {
+      int cell = at + i / PANEL * DEPTH + i % PANEL;
       boolean negligible = Math.abs(panel[from + i]) < cutoff;
-      into[at + i / PANEL * DEPTH + i % PANEL] = negligible ? 0 : panel[from + i];
-      kept += negligible ? 0 : 1;
+      strip[cell] = negligible ? 0 : panel[from + i];
+      bits[cell / Integer.SIZE] |= negligible ? 0 : 1 << cell;
     }
-    return kept;
   }
 
   @Override
   public void addDense(
-      float[] strip, int from, int depth, float[] panel, int top, int width, float[] sums, int at) {
+      float[] strip, int depth, float[] panel, int top, int width, float[] sums, int at) {
     for (int row = 0; row < STRIP; row++) {
       for (int k = 0; k < depth; k++) {
-        float factor = strip[from + row * DEPTH + k];
-        addScaled(sums, at + row * PANEL, factor, panel, top + k * PANEL, width);
+        addScaled(sums, at + row * PANEL, strip[row * DEPTH + k], panel, top + k * PANEL, width);
       }
     }
   }
 
   @Override
   public void addSparse(
-      float[] factors, int[] rows, int from, int to, float[] panel, int top, float[] sums, int at) {
-    for (int k = from; k < to; k++) {
-      addScaled(sums, at, factors[k], panel, top + rows[k] * PANEL, PANEL);
+      float[] factors,
+      byte[] terms,
+      int from,
+      int count,
+      float[] panel,
+      int top,
+      float[] sums,
+      int at) {
+    for (int i = from; i < from + count; i++) {
+      int k = Byte.toUnsignedInt(terms[i]);
+      addScaled(sums, at, factors[from + k], panel, top + k * PANEL, PANEL);
     }
   }
 

@@ -27,8 +27,14 @@ final class VectorFunctions {
   private static final float ROUNDER = 0x1.8p23f + 127;
 
   private static final float LN2 = 0.6931472f;
-  private static final float LN2_REST = (float) (0.6931471805599453 - LN2);
   private static final int ROOT_HALF_BITS = 0x3F3504F3;
+
+  // A least-squares fit: exp(−s) = 1 − s + C2·s² + … + C6·s⁶ to 10⁻⁸, for |s| ≤ ½ ln 2.
+  private static final float C2 = 0.49999988f;
+  private static final float C3 = -0.16666518f;
+  private static final float C4 = 0.041669533f;
+  private static final float C5 = -0.0083689215f;
+  private static final float C6 = 0.0013751389f;
 
   /** Up to this step in the input, the series for softplus is good to about 10⁻⁸ of the step. */
   private static final float SERIES_LIMIT = 0.125f;
@@ -43,10 +49,10 @@ final class VectorFunctions {
       t = t.blend(-SATURATION, t.lt(-SATURATION)).blend(SATURATION, t.compare(GT, SATURATION));
       FloatVector rounded = t.fma(-1 / LN2, ROUNDER);
       FloatVector n = rounded.sub(ROUNDER);
-      FloatVector s = n.fma(broadcast(FLOATS, LN2_REST), n.fma(broadcast(FLOATS, LN2), t));
-      FloatVector series = s.fma(-1f / 5040, 1f / 720).fma(s, broadcast(FLOATS, -1f / 120));
-      series = series.fma(s, broadcast(FLOATS, 1f / 24)).fma(s, broadcast(FLOATS, -1f / 6));
-      series = series.fma(s, broadcast(FLOATS, 0.5f)).fma(s, broadcast(FLOATS, -1f)).fma(s, one);
+      FloatVector s = n.fma(broadcast(FLOATS, LN2), t);
+      FloatVector square = s.mul(s);
+      FloatVector high = square.fma(broadcast(FLOATS, C6), s.fma(C5, C4));
+      FloatVector series = high.fma(square, s.fma(C3, C2)).fma(square, one.sub(s));
       FloatVector power = rounded.reinterpretAsInts().lanewise(LSHL, 23).reinterpretAsFloats();
       one.div(series.fma(power, one)).intoArray(into, i);
     }

@@ -8,7 +8,6 @@ import static org.deepboltzmann.engine.cpu.Lanes.PANEL;
 
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
-import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
@@ -21,31 +20,36 @@ final class VectorKernels implements Kernels {
   static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
 
   @Override
-  public int pack(float[] panel, int from, int rows, float cutoff, float[] into, int at) {
-    FloatVector zero = FloatVector.zero(FLOATS);
-    FloatVector dropped = zero;
-    for (int i = 0; i < rows * PANEL; i += LANES) {
-      FloatVector values = fromArray(FLOATS, panel, from + i);
-      VectorMask<Float> negligible = values.abs().lt(cutoff);
-      int column = i & (PANEL - 1);
-      values.blend(zero, negligible).intoArray(into, at + (i - column) * (DEPTH / PANEL) + column);
-      dropped = dropped.add(zero.blend(1f, negligible));
+  public void pack(
+      float[] panel, int from, int rows, float cutoff, float[] strip, int at, int[] bits) {
+    for (int row = 0; row < rows; row++) {
+      for (int column = 0; column < PANEL; column += Integer.SIZE) {
+        int cell = at + row * DEPTH + column;
+        bits[cell / Integer.SIZE] =
+            VectorProducts.pack(panel, from + row * PANEL + column, cutoff, strip, cell);
+      }
     }
-    return rows * PANEL - (int) dropped.reduceLanes(VectorOperators.ADD); // Exact in any order.
   }
 
   @Override
   public void addDense(
-      float[] strip, int from, int depth, float[] panel, int top, int width, float[] sums, int at) {
+      float[] strip, int depth, float[] panel, int top, int width, float[] sums, int at) {
     for (int column = 0; column < width; column += 2 * LANES) {
-      VectorProducts.addDense(strip, from, depth, panel, top + column, sums, at + column);
+      VectorProducts.addDense(strip, depth, panel, top + column, sums, at + column);
     }
   }
 
   @Override
   public void addSparse(
-      float[] factors, int[] rows, int from, int to, float[] panel, int top, float[] sums, int at) {
-    VectorProducts.addSparse(factors, rows, from, to, panel, top, sums, at);
+      float[] factors,
+      byte[] terms,
+      int from,
+      int count,
+      float[] panel,
+      int top,
+      float[] sums,
+      int at) {
+    VectorProducts.addSparse(factors, terms, from, count, panel, top, sums, at);
   }
 
   @Override

@@ -6,16 +6,39 @@ import static org.deepboltzmann.engine.cpu.Lanes.DEPTH;
 import static org.deepboltzmann.engine.cpu.Lanes.LANES;
 import static org.deepboltzmann.engine.cpu.Lanes.PANEL;
 import static org.deepboltzmann.engine.cpu.VectorKernels.FLOATS;
+import static org.deepboltzmann.engine.cpu.VectorKernels.INTS;
 
+import java.util.stream.IntStream;
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorOperators;
 
 /** The two product kernels. Each running sum is a local variable, so that it is a register. */
 final class VectorProducts {
+  private static final int[] POWERS = IntStream.range(0, Integer.SIZE).map(i -> 1 << i).toArray();
+
   private VectorProducts() {}
 
-  /** Five rows by two vectors: ten sums, which leaves AVX2 room for the operands. */
-  static void addDense(
-      float[] strip, int from, int depth, float[] panel, int top, float[] sums, int at) {
+  /** Packs 32 cells, and returns a bit for each that is kept. As integers, NaN is the largest. */
+  static int pack(float[] panel, int from, float cutoff, float[] strip, int at) {
+    IntVector zero = IntVector.zero(INTS);
+    IntVector bits = zero;
+    for (int i = 0; i < Integer.SIZE; i += LANES) {
+      IntVector values = fromArray(FLOATS, panel, from + i).reinterpretAsInts();
+      VectorMask<Integer> negligible =
+          values.and(Integer.MAX_VALUE).lt(Float.floatToRawIntBits(cutoff));
+      values.blend(zero, negligible).reinterpretAsFloats().intoArray(strip, at + i);
+      bits = bits.or(IntVector.fromArray(INTS, POWERS, i).blend(zero, negligible));
+    }
+    return bits.reduceLanes(VectorOperators.OR);
+  }
+
+  /**
+   * Four rows by two vectors. The JIT compiler loads all six operands before it uses one, so with a
+   * fifth row AVX2's sixteen registers would spill, at a third of the speed.
+   */
+  static void addDense(float[] strip, int depth, float[] panel, int top, float[] sums, int at) {
     FloatVector left0 = fromArray(FLOATS, sums, at);
     FloatVector right0 = fromArray(FLOATS, sums, at + LANES);
     FloatVector left1 = fromArray(FLOATS, sums, at + PANEL);
@@ -24,26 +47,21 @@ final class VectorProducts {
     FloatVector right2 = fromArray(FLOATS, sums, at + 2 * PANEL + LANES);
     FloatVector left3 = fromArray(FLOATS, sums, at + 3 * PANEL);
     FloatVector right3 = fromArray(FLOATS, sums, at + 3 * PANEL + LANES);
-    FloatVector left4 = fromArray(FLOATS, sums, at + 4 * PANEL);
-    FloatVector right4 = fromArray(FLOATS, sums, at + 4 * PANEL + LANES);
     for (int k = 0; k < depth; k++) {
       FloatVector left = fromArray(FLOATS, panel, top + k * PANEL);
       FloatVector right = fromArray(FLOATS, panel, top + k * PANEL + LANES);
-      FloatVector factor = broadcast(FLOATS, strip[from + k]);
+      FloatVector factor = broadcast(FLOATS, strip[k]);
       left0 = left.fma(factor, left0);
       right0 = right.fma(factor, right0);
-      factor = broadcast(FLOATS, strip[from + k + DEPTH]);
+      factor = broadcast(FLOATS, strip[k + DEPTH]);
       left1 = left.fma(factor, left1);
       right1 = right.fma(factor, right1);
-      factor = broadcast(FLOATS, strip[from + k + 2 * DEPTH]);
+      factor = broadcast(FLOATS, strip[k + 2 * DEPTH]);
       left2 = left.fma(factor, left2);
       right2 = right.fma(factor, right2);
-      factor = broadcast(FLOATS, strip[from + k + 3 * DEPTH]);
+      factor = broadcast(FLOATS, strip[k + 3 * DEPTH]);
       left3 = left.fma(factor, left3);
       right3 = right.fma(factor, right3);
-      factor = broadcast(FLOATS, strip[from + k + 4 * DEPTH]);
-      left4 = left.fma(factor, left4);
-      right4 = right.fma(factor, right4);
     }
     left0.intoArray(sums, at);
     right0.intoArray(sums, at + LANES);
@@ -53,13 +71,18 @@ final class VectorProducts {
     right2.intoArray(sums, at + 2 * PANEL + LANES);
     left3.intoArray(sums, at + 3 * PANEL);
     right3.intoArray(sums, at + 3 * PANEL + LANES);
-    left4.intoArray(sums, at + 4 * PANEL);
-    right4.intoArray(sums, at + 4 * PANEL + LANES);
   }
 
   /** One row by a whole panel. */
   static void addSparse(
-      float[] factors, int[] rows, int from, int to, float[] panel, int top, float[] sums, int at) {
+      float[] factors,
+      byte[] terms,
+      int from,
+      int count,
+      float[] panel,
+      int top,
+      float[] sums,
+      int at) {
     FloatVector sum0 = fromArray(FLOATS, sums, at);
     FloatVector sum1 = fromArray(FLOATS, sums, at + LANES);
     FloatVector sum2 = fromArray(FLOATS, sums, at + 2 * LANES);
@@ -68,9 +91,10 @@ final class VectorProducts {
     FloatVector sum5 = fromArray(FLOATS, sums, at + 5 * LANES);
     FloatVector sum6 = fromArray(FLOATS, sums, at + 6 * LANES);
     FloatVector sum7 = fromArray(FLOATS, sums, at + 7 * LANES);
-    for (int k = from; k < to; k++) {
-      FloatVector factor = broadcast(FLOATS, factors[k]);
-      int row = top + rows[k] * PANEL;
+    for (int i = from; i < from + count; i++) {
+      int k = terms[i] & 0xFF;
+      FloatVector factor = broadcast(FLOATS, factors[from + k]);
+      int row = top + k * PANEL;
       sum0 = factor.fma(fromArray(FLOATS, panel, row), sum0);
       sum1 = factor.fma(fromArray(FLOATS, panel, row + LANES), sum1);
       sum2 = factor.fma(fromArray(FLOATS, panel, row + 2 * LANES), sum2);

@@ -52,6 +52,14 @@
 
     <!-- The command line and the charts: a program that uses the library does not inherit them. -->
     <dependency>
+      <!-- jHDF logs through SLF4J, which complains on standard error unless it has a binding. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>1.7.36</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

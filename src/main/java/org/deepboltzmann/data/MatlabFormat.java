@@ -16,6 +16,7 @@ import us.hebi.matlab.mat.format.Mat5Reader.EntryHeader;
 import us.hebi.matlab.mat.types.MatFile;
 import us.hebi.matlab.mat.types.MatlabType;
 import us.hebi.matlab.mat.types.Matrix;
+import us.hebi.matlab.mat.types.Source;
 import us.hebi.matlab.mat.types.Sources;
 import us.hebi.matlab.mat.types.Sparse;
 
@@ -27,24 +28,26 @@ final class MatlabFormat {
     Path file = blob.asFile();
     long mostBytes = file.toFile().length() * Limits.DEFLATE_RATIO;
     try {
-      List<String> names = new ArrayList<>();
+      List<EntryHeader> variables = new ArrayList<>();
       read(
           blob.name(),
-          file,
-          header -> {
-            if (isNumeric(header)) {
-              names.add(header.getName());
-            }
-            return false;
-          });
+          mostBytes,
+          Sources.openFile(file.toFile()),
+          header -> !variables.add(header));
+      List<String> names =
+          variables.stream().filter(MatlabFormat::isNumeric).map(EntryHeader::getName).toList();
       String chosen = Formats.choose(blob.name(), names, wanted);
-      Matrix matrix =
-          read(blob.name(), file, h -> isNumeric(h) && h.getName().equals(chosen))
-              .getMatrix(chosen);
-      return table(blob.name() + ":" + chosen, matrix);
+      Predicate<EntryHeader> isChosen = h -> isNumeric(h) && h.getName().equals(chosen);
+      EntryHeader header = variables.stream().filter(isChosen).findFirst().orElseThrow();
+      Source source =
+          header.getType() == MatlabType.Sparse && header.isLogical()
+              ? Sources.wrap(LogicalSparse.mended(file, variables.indexOf(header)))
+              : Sources.openFile(file.toFile());
+      MatFile content = read(blob.name(), mostBytes, source, isChosen);
+      return table(blob.name() + ":" + chosen, content.getMatrix(chosen));
     } catch (BadInputException | RunFailedException e) {
       throw e;
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | IOException e) {
       throw Blob.damaged(blob.name(), "it does not follow MATLAB's format");
     } catch (OutOfMemoryError e) {
       if (mostBytes < Runtime.getRuntime().maxMemory() / 2) {
@@ -62,13 +65,14 @@ final class MatlabFormat {
     };
   }
 
-  private static MatFile read(String name, Path file, Predicate<EntryHeader> filter)
+  private static MatFile read(
+      String name, long mostBytes, Source source, Predicate<EntryHeader> filter)
       throws IOException {
     BufferAllocator heap =
         new BufferAllocator() {
           @Override
           public ByteBuffer allocate(int bytes) {
-            if (bytes > file.toFile().length() * Limits.DEFLATE_RATIO) {
+            if (bytes > mostBytes) {
               throw Blob.damaged(name, "a header claims more than the file holds");
             }
             return ByteBuffer.allocate(bytes);
@@ -77,7 +81,7 @@ final class MatlabFormat {
           @Override
           public void release(ByteBuffer buffer) {}
         };
-    try (us.hebi.matlab.mat.types.Source source = Sources.openFile(file.toFile())) {
+    try (source) {
       return Mat5.newReader(source)
           .disableSubsystemProcessing()
           .setBufferAllocator(heap)

@@ -1,0 +1,193 @@
+package org.deepboltzmann.jobs;
+
+import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.zip.GZIPInputStream;
+import org.deepboltzmann.data.AtomicFile;
+import org.deepboltzmann.model.Listener;
+import org.deepboltzmann.model.RunFailedException;
+
+/**
+ * One published file.
+ *
+ * @param name without any ".gz"
+ * @param digest MD5 or SHA-256, in hexadecimal, of the uncompressed bytes
+ * @param addresses to be tried in order
+ */
+record Download(String name, String digest, List<URI> addresses) {
+  private static final int TIMEOUT_MILLISECONDS = 60_000;
+  private static final int MOST_REDIRECTS = 5;
+
+  /** More than the largest file, packed or not. */
+  private static final long MOST_BYTES = 1L << 29;
+
+  /** One address failed, and the next may not. */
+  private static final class Failure extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    Failure(IOException cause) {
+      super(cause instanceof UnknownHostException ? "no such host" : cause.getMessage(), cause);
+    }
+  }
+
+  static boolean isWeb(URI address) {
+    return address.getHost() != null && String.valueOf(address.getScheme()).matches("https?");
+  }
+
+  Download from(URI mirror) {
+    String file = mirror.toString().replaceFirst("/*$", "/") + name;
+    return new Download(name, digest, List.of(URI.create(file + ".gz"), URI.create(file)));
+  }
+
+  Path into(Path folder, Listener listener) {
+    for (Path file : List.of(folder.resolve(name + ".gz"), folder.resolve(name))) {
+      if (Files.exists(file) && isIntact(file, listener)) {
+        listener.note(file + " is already here, and intact.");
+        return file;
+      }
+    }
+    List<String> failures = new ArrayList<>();
+    for (URI address : addresses) {
+      Path file = folder.resolve(address.getPath().endsWith(".gz") ? name + ".gz" : name);
+      try {
+        AtomicFile.write(file, out -> receive(address, out, listener));
+        return file;
+      } catch (Failure e) {
+        failures.add(address + " (" + e.getMessage() + ")");
+      }
+    }
+    throw new RunFailedException(
+        "Cannot download "
+            + String.join(" or ", failures)
+            + ": try again, or name another source with --mirror.");
+  }
+
+  private boolean isIntact(Path file, Listener listener) {
+    try (InputStream in = Files.newInputStream(file)) {
+      verify(in);
+      return true;
+    } catch (IOException e) {
+      listener.warning(file + " is not the published file, so that is downloaded again.");
+      return false;
+    }
+  }
+
+  private void receive(URI address, OutputStream out, Listener listener) {
+    try {
+      HttpURLConnection connection = connect(address);
+      try (InputStream in = connection.getInputStream()) {
+        verify(new Saving(in, out, connection.getContentLengthLong(), name, listener));
+      } finally {
+        connection.disconnect();
+      }
+    } catch (IOException e) {
+      throw new Failure(e);
+    }
+  }
+
+  /** Follows redirects itself, since the JDK will not follow one from http to https. */
+  private static HttpURLConnection connect(URI start) throws IOException {
+    URI address = start;
+    for (int redirects = 0; redirects <= MOST_REDIRECTS && isWeb(address); redirects++) {
+      HttpURLConnection connection = (HttpURLConnection) address.toURL().openConnection();
+      connection.setInstanceFollowRedirects(false);
+      connection.setConnectTimeout(TIMEOUT_MILLISECONDS);
+      connection.setReadTimeout(TIMEOUT_MILLISECONDS);
+      int status = connection.getResponseCode();
+      if (status == HttpURLConnection.HTTP_OK) {
+        return connection;
+      }
+      String location = connection.getHeaderField("Location");
+      connection.disconnect();
+      if (status / 100 != 3 || location == null) {
+        throw new IOException("HTTP status " + status);
+      }
+      try {
+        address = address.resolve(location);
+      } catch (IllegalArgumentException e) {
+        throw new IOException("it redirects to something that is not an address", e);
+      }
+    }
+    throw new IOException("its redirects lead to no file on the web");
+  }
+
+  private void verify(InputStream packed) throws IOException {
+    InputStream buffered = new BufferedInputStream(packed, 1 << 16);
+    buffered.mark(2);
+    boolean gzipped = (buffered.read() | buffered.read() << 8) == GZIPInputStream.GZIP_MAGIC;
+    buffered.reset();
+    MessageDigest sum = algorithm();
+    try (InputStream in = gzipped ? new GZIPInputStream(buffered, 1 << 16) : buffered) {
+      byte[] buffer = new byte[1 << 16];
+      long total = 0;
+      for (int count = in.read(buffer); count >= 0 && total < MOST_BYTES; count = in.read(buffer)) {
+        sum.update(buffer, 0, count);
+        total += count;
+      }
+    }
+    if (!HexFormat.of().formatHex(sum.digest()).equals(digest)) {
+      throw new IOException("its checksum is wrong, so it is incomplete or another file");
+    }
+  }
+
+  private MessageDigest algorithm() {
+    try {
+      return MessageDigest.getInstance(digest.length() == 32 ? "MD5" : "SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("This Java platform cannot verify " + name + ".", e);
+    }
+  }
+
+  /** Saves the blocks that pass through it, and reports their progress. */
+  private static final class Saving extends FilterInputStream {
+    private final OutputStream out;
+    private final long length;
+    private final String name;
+    private final Listener listener;
+    private long done;
+
+    Saving(InputStream in, OutputStream out, long length, String name, Listener listener) {
+      super(in);
+      this.out = out;
+      this.length = length;
+      this.name = name;
+      this.listener = listener;
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int most) throws IOException {
+      if (listener.cancelled()) {
+        throw new CancellationException("The download of " + name + " was cancelled.");
+      }
+      int count = in.read(into, offset, most);
+      done += Math.max(count, 0);
+      if (done > MOST_BYTES || (count < 0 && done < length)) {
+        throw new IOException(count < 0 ? "the connection broke off" : "it is far too large");
+      }
+      try {
+        out.write(into, offset, Math.max(count, 0));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e); // The disk's fault, not this address's.
+      }
+      if (count > 0 && length > 0) {
+        listener.progress(name, done, length);
+      }
+      return count;
+    }
+  }
+}

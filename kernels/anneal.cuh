@@ -1,8 +1,9 @@
-// A layer's part of an AIS step: tempering, the draw and the log-weight, in one pass. Each chain
-// has one block, of whole warps, which sums in double precision and in a fixed order.
+// A layer's part of an AIS step: tempering, the draw and the log-weight, in one pass. Log-weights
+// are summed in double precision and in a fixed order.
 #ifndef DBM_ANNEAL_CUH_
 #define DBM_ANNEAL_CUH_
 
+#include "tile.cuh"
 #include "units.cuh"
 
 constexpr int kChainThreads = 256;  // at most
@@ -28,24 +29,28 @@ __device__ inline float softplusGain(float t, float mean, float rise) {
   return softplus(t) - softplus(t - rise);
 }
 
-// Binary and Gaussian units: [chains, units].
-extern "C" __global__ void __launch_bounds__(kChainThreads)
-    anneal(const float4* below, const float4* above, const float4* partial, const float4* bias,
-           const float4* base, int units, const unsigned* kinds, const Step* step, unsigned site,
-           int summedOut, float4* sample, double* logWeights) {
-  const unsigned quads = quadsOf(units), row = blockIdx.x;
-  const Step now = *step;
-  const Input sum = {below, above, partial, bias, 1, 1};
-  double gain = 0;
-  for (unsigned quad = threadIdx.x; quad < quads; quad += blockDim.x) {
-    const unsigned index = row * quads + quad, kind = kindsAt(kinds, quad);
-    const Quad full = sum.at(index, quad), origin = load(base, quad), own = load(bias, quad);
+// The binary and Gaussian units of a layer, [chains, units].
+struct Tempered {
+  Input input;
+  const float4* base;
+  int units;
+  const unsigned* kinds;
+  unsigned site;
+  int summedOut;
+  float4* sample;
+
+  // Samples one quad, and returns what it adds to its chain's log-weight.
+  __device__ double advance(const Step& now, unsigned row, unsigned quad, const Quad& made) const {
+    const unsigned index = row * quadsOf(units) + quad, kind = kindsAt(kinds, quad);
+    const Quad full = input.at(index, quad, made);
+    const Quad origin = load(base, quad), own = load(input.bias, quad);
     Quad t;
 #pragma unroll
     for (int k = 0; k < 4; k++) t.at[k] = origin.at[k] + now.beta * (full.at[k] - origin.at[k]);
     const Quad mean = meansOf(t, kind);
     const Quad state = sampleOf(mean, kind, now, quad, row, site);
     store(sample, index, state);
+    double gain = 0;
 #pragma unroll
     for (int k = 0; k < 4; k++) {
       if (static_cast<int>(4 * quad) + k >= units || kindOf(kind, k) > kGaussian) continue;
@@ -58,9 +63,46 @@ extern "C" __global__ void __launch_bounds__(kChainThreads)
         gain += softplusGain(t.at[k], mean.at[k], rise);
       }
     }
+    return summedOut ? gain : gain * (static_cast<double>(now.betaAfter) - now.beta);
   }
-  if (!summedOut) gain *= static_cast<double>(now.betaAfter) - now.beta;
-  addToTally(gain, logWeights + row);
+};
+
+// A block of whole warps for each chain.
+extern "C" __global__ void __launch_bounds__(kChainThreads)
+    anneal(const float4* below, const float4* above, const float4* partial, const float4* bias,
+           const float4* base, int units, const unsigned* kinds, const Step* step, unsigned site,
+           int summedOut, float4* sample, double* logWeights) {
+  const Step now = *step;
+  const Input sum = {below, above, partial, bias, 1, 1};
+  const Tempered layer = {sum, base, units, kinds, site, summedOut, sample};
+  double gain = 0;
+  for (unsigned quad = threadIdx.x; quad < quadsOf(units); quad += blockDim.x) {
+    gain += layer.advance(now, blockIdx.x, quad, Quad{});
+  }
+  addToTally(gain, logWeights + blockIdx.x);
+}
+
+// The same with the products made here, a block for each tile. Each column of tiles has its own
+// row of logWeights [tiles across, chains], and the host adds them up.
+extern "C" __global__ void __launch_bounds__(kProductThreads)
+    annealTile(const float4* lower, const float4* lowerWeights, int lowerUnits, const float4* upper,
+               const float4* upperWeights, int upperUnits, const float4* partial,
+               const float4* bias, int rows, const float4* base, int units, const unsigned* kinds,
+               const Step* step, unsigned site, int summedOut, float4* sample, double* logWeights) {
+  const Tile tile(rows, units);
+  const Quad made =
+      tile.product({lower, lowerWeights, lowerUnits}, {upper, upperWeights, upperUnits});
+  const Step now = *step;
+  const Input sum = {nullptr, nullptr, partial, bias, 1, 1};
+  const Tempered layer = {sum, base, units, kinds, site, summedOut, sample};
+  double gain = tile.inside() ? layer.advance(now, tile.row(), tile.quad(), made) : 0;
+#pragma unroll
+  for (int distance = kProductQuads / 2; distance > 0; distance /= 2) {
+    gain += __shfl_xor_sync(0xffffffffu, gain, distance);
+  }
+  if (tile.inside() && threadIdx.x % kProductQuads == 0) {
+    logWeights[tile.across * rows + tile.row()] += gain;
+  }
 }
 
 // Softmax groups, after `anneal`.

@@ -8,11 +8,15 @@ struct Quad {
   float at[4];
 };
 
+__device__ inline Quad cellsOf(const float4 cells) {
+  return {{cells.x, cells.y, cells.z, cells.w}};
+}
+
 // An absent matrix reads as zero.
 __device__ inline Quad load(const float4* matrix, unsigned index) {
   float4 cells = {0, 0, 0, 0};
   if (matrix) cells = matrix[index];
-  return {{cells.x, cells.y, cells.z, cells.w}};
+  return cellsOf(cells);
 }
 
 __device__ inline void store(float4* matrix, unsigned index, const Quad& quad) {

@@ -5,17 +5,18 @@
 #include "philox.cuh"
 #include "quad.cuh"
 
-// scale · (below + above + partial) + biasScale · bias, where cuBLAS has made the products.
+// scale · (below + above + partial) + biasScale · bias, where below and above hold products.
 struct Input {
   const float4 *below, *above, *partial, *bias;
   float scale, biasScale;
 
-  __device__ Quad at(unsigned index, unsigned quad) const {
+  // `made` is a product that the caller has in hand.
+  __device__ Quad at(unsigned index, unsigned quad, const Quad& made = {}) const {
     const Quad a = load(below, index), b = load(above, index), c = load(partial, index);
     Quad sum = load(bias, quad);
 #pragma unroll
     for (int k = 0; k < 4; k++) {
-      sum.at[k] = scale * (a.at[k] + b.at[k] + c.at[k]) + biasScale * sum.at[k];
+      sum.at[k] = scale * (made.at[k] + a.at[k] + b.at[k] + c.at[k]) + biasScale * sum.at[k];
     }
     return sum;
   }

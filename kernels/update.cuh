@@ -2,6 +2,7 @@
 #ifndef DBM_UPDATE_CUH_
 #define DBM_UPDATE_CUH_
 
+#include "tile.cuh"
 #include "units.cuh"
 
 // Stores the input itself: [rows, units], a thread for each quad.
@@ -23,6 +24,19 @@ __device__ inline void storeUnclamped(float4* matrix, unsigned index, Quad value
   store(matrix, index, values);
 }
 
+// Where a layer's response goes. Any of the three may be absent.
+struct Response {
+  const float4* clamped;
+  float4 *means, *sample;
+
+  __device__ void to(const Quad& input, unsigned kinds, const Step& now, unsigned site,
+                     unsigned row, unsigned quad, unsigned index) const {
+    const Quad mean = meansOf(input, kinds);
+    if (means) storeUnclamped(means, index, mean, clamped);
+    if (sample) storeUnclamped(sample, index, sampleOf(mean, kinds, now, quad, row, site), clamped);
+  }
+};
+
 // The means, a sample, or both: [rows, units], a thread for each quad.
 extern "C" __global__ void update(const float4* below, const float4* above, const float4* partial,
                                   const float4* bias, float scale, float biasScale, int rows,
@@ -34,9 +48,25 @@ extern "C" __global__ void update(const float4* below, const float4* above, cons
   const Step now = *step;
   const unsigned kind = kindsAt(kinds, quad);
   const Input sum = {below, above, partial, bias, scale, biasScale};
-  const Quad mean = meansOf(sum.at(index, quad), kind);
-  if (means) storeUnclamped(means, index, mean, clamped);
-  if (sample) storeUnclamped(sample, index, sampleOf(mean, kind, now, quad, row, site), clamped);
+  Response{clamped, means, sample}.to(sum.at(index, quad), kind, now, site, row, quad, index);
+}
+
+// The same with the products made here, a block for each tile. If `linear`, every unit responds
+// like a Gaussian one, whose mean is the input itself.
+extern "C" __global__ void __launch_bounds__(kProductThreads)
+    updateTile(const float4* lower, const float4* lowerWeights, int lowerUnits, const float4* upper,
+               const float4* upperWeights, int upperUnits, const float4* partial,
+               const float4* bias, float scale, float biasScale, int rows, int units,
+               const unsigned* kinds, int linear, const Step* step, unsigned site,
+               const float4* clamped, float4* means, float4* sample) {
+  const Tile tile(rows, units);
+  Quad sum = tile.product({lower, lowerWeights, lowerUnits}, {upper, upperWeights, upperUnits});
+  if (!tile.inside()) return;
+  const unsigned row = tile.row(), quad = tile.quad(), index = row * quadsOf(units) + quad;
+  const Step now = *step;
+  const unsigned kind = linear ? kAnyGaussian : kindsAt(kinds, quad);
+  sum = Input{nullptr, nullptr, partial, bias, scale, biasScale}.at(index, quad, sum);
+  Response{clamped, means, sample}.to(sum, kind, now, site, row, quad, index);
 }
 
 // The same for softmax groups, after `update`: a thread for each group of each row.

@@ -31,6 +31,9 @@ final class LayerCases {
               new Segment(Kind.BINARY, 66, 70),
               new Segment(Kind.GAUSSIAN, 70, 71)));
 
+  private static final Units UNGROUPED =
+      new Units(List.of(new Segment(Kind.GAUSSIAN, 0, 6), new Segment(Kind.BINARY, 6, 37)));
+
   private static final Site SITE = new Site(Site.Purpose.ANNEALING, 33, 35, 40_001);
   private static final double TOLERANCE = 2e-5;
 
@@ -40,10 +43,12 @@ final class LayerCases {
     return List.of(
         new Case("input, 1×1×1", TOLERANCE, t -> input(t, 1, 1, 1, 1)),
         new Case("input, prime shapes", TOLERANCE, t -> input(t, 37, 53, 131, 17)),
-        new Case("input, many rows", TOLERANCE, t -> input(t, 263, 7, 19, 67)),
+        new Case("input, many rows", TOLERANCE, t -> input(t, 521, 7, 19, 67)),
         new Case("input, the paper's size", TOLERANCE, t -> input(t, 100, 784, 500, 1000)),
         new Case("update, binary", TOLERANCE, t -> update(t, 37, Units.binary(131), false)),
         new Case("update, one wide row", TOLERANCE, t -> update(t, 1, Units.binary(4099), false)),
+        new Case("update, many rows", TOLERANCE, t -> update(t, 521, Units.binary(7), false)),
+        new Case("update, Gaussian units", TOLERANCE, t -> update(t, 19, UNGROUPED, true)),
         new Case("update, mixed units", TOLERANCE, t -> update(t, 23, MIXED, false)),
         new Case("update, clamped", TOLERANCE, t -> update(t, 23, MIXED, true)),
         new Case("update, clamped binary", TOLERANCE, t -> update(t, 7, Units.binary(67), true)),
@@ -52,6 +57,8 @@ final class LayerCases {
         new Case("anneal, binary", 1e-4, t -> anneal(t, 11, Units.binary(131), 0.25f, 0.2)),
         new Case("anneal, one wide row", 1e-4, t -> anneal(t, 1, Units.binary(2053), 0.01f, 0.2)),
         new Case("anneal, backwards", 1e-4, t -> anneal(t, 5, Units.binary(67), -0.125f, 0.2)),
+        new Case("anneal, many rows", 1e-4, t -> anneal(t, 521, Units.binary(3), 0.25f, 0.2)),
+        new Case("anneal, Gaussian units", 1e-4, t -> anneal(t, 19, UNGROUPED, 0.25f, 0.2)),
         new Case("anneal, mixed units", 1e-4, t -> anneal(t, 11, MIXED, 0.25f, 0.2)),
         new Case("anneal, tiny strides", 1e-6, t -> anneal(t, 3, Units.binary(509), 1e-5f, 0.2)),
         new Case("anneal, extreme weights", 1e-3, t -> anneal(t, 5, Units.binary(19), 0.25f, 100)));

@@ -86,7 +86,7 @@ final class CudaEngine implements Engine {
 
   @Override
   public Tally tally(int rows) {
-    Buffer sums = device.call(() -> device.zeros((long) rows * Double.BYTES, "A tally"));
+    Buffer sums = device.call(() -> device.zeros(DeviceTally.bytes(rows), "A tally"));
     return new DeviceTally(device, staging, rows, sums);
   }
 

@@ -5,6 +5,7 @@ import static org.deepboltzmann.engine.cuda.DeviceMatrix.factor;
 import static org.deepboltzmann.engine.cuda.DeviceMatrix.quads;
 import static org.deepboltzmann.engine.cuda.DeviceMatrix.stride;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.deepboltzmann.engine.Annealing;
 import org.deepboltzmann.engine.Input;
@@ -12,7 +13,10 @@ import org.deepboltzmann.engine.Matrix;
 import org.deepboltzmann.engine.Update;
 import org.jspecify.annotations.Nullable;
 
-/** Records the operations on one layer: its products side by side, and then one kernel. */
+/**
+ * Records the operations on one layer. A small batch takes one kernel, which makes its own
+ * products; a large one takes cuBLAS's products side by side, and then one kernel.
+ */
 record LayerSteps(Recording recording, UnitTables tables, Address step) {
   private static final int WARP = 32;
 
@@ -22,6 +26,11 @@ record LayerSteps(Recording recording, UnitTables tables, Address step) {
   void input(Input input, Matrix into) {
     if (into.rows() != input.rows() || into.columns() != input.units()) {
       throw new IllegalArgumentException("The matrix does not have the input's shape.");
+    }
+    if (Tiles.suit(input)) {
+      List<Object> outputs = List.of(step, 0, Address.NONE, address(into), Address.NONE);
+      launchTiles(Kernel.UPDATE_TILE, input, shape(input), List.of(Address.NONE, 1), outputs);
+      return;
     }
     boolean oneProduct = (input.below() == null) != (input.above() == null);
     if (oneProduct && input.partial() == null && input.bias() == null && input.scale() == 1) {
@@ -38,7 +47,6 @@ record LayerSteps(Recording recording, UnitTables tables, Address step) {
     Input input = update.input();
     Update.Draw draw = update.draw();
     UnitTables.Layout layout = tables.of(update.units());
-    List<Address> terms = terms(input);
     List<Object> outputs =
         List.of(
             step,
@@ -46,6 +54,11 @@ record LayerSteps(Recording recording, UnitTables tables, Address step) {
             address(update.clamped()),
             address(update.means()),
             address(draw == null ? null : draw.into()));
+    if (layout.groupCount() == 0 && Tiles.suit(input)) {
+      launchTiles(Kernel.UPDATE_TILE, input, shape(input), List.of(layout.kinds(), 0), outputs);
+      return;
+    }
+    List<Address> terms = terms(input);
     int quadCount = input.rows() * quads(input.units());
     recording.launchOver(Kernel.UPDATE, quadCount, terms, shape(input), layout.kinds(), outputs);
     if (layout.groupCount() > 0) {
@@ -58,7 +71,6 @@ record LayerSteps(Recording recording, UnitTables tables, Address step) {
   void anneal(Annealing annealing) {
     Input input = annealing.input();
     UnitTables.Layout layout = tables.of(annealing.units());
-    List<Address> terms = terms(input);
     List<Object> layer = List.of(address(annealing.base()), input.units());
     List<Object> outputs =
         List.of(
@@ -67,6 +79,11 @@ record LayerSteps(Recording recording, UnitTables tables, Address step) {
             annealing.role() == Annealing.Role.SUMMED_OUT ? 1 : 0,
             address(annealing.draw().into()),
             ((DeviceTally) annealing.logWeights()).buffer());
+    if (layout.groupCount() == 0 && Tiles.suit(input)) {
+      launchTiles(Kernel.ANNEAL_TILE, input, input.rows(), layer, layout.kinds(), outputs);
+      return;
+    }
+    List<Address> terms = terms(input);
     int threads = chainThreads(quads(input.units()));
     recording.launch(Kernel.ANNEAL, input.rows(), threads, terms, layer, layout.kinds(), outputs);
     if (layout.groupCount() > 0) {
@@ -74,6 +91,21 @@ record LayerSteps(Recording recording, UnitTables tables, Address step) {
       recording.launch(
           Kernel.ANNEAL_GROUPS, input.rows(), groupThreads, terms, layer, groups(layout), outputs);
     }
+  }
+
+  private void launchTiles(Kernel kernel, Input input, Object... rest) {
+    List<Object> arguments = new ArrayList<>();
+    arguments.add(neighbour(input.below()));
+    arguments.add(neighbour(input.above()));
+    arguments.add(List.of(address(input.partial()), address(input.bias())));
+    arguments.addAll(List.of(rest));
+    recording.launch(kernel, Tiles.count(input), Tiles.THREADS, arguments.toArray());
+  }
+
+  private static List<Object> neighbour(Input.@Nullable Neighbour layer) {
+    return layer == null
+        ? List.of(Address.NONE, Address.NONE, 0)
+        : List.of(address(layer.states()), address(layer.weights()), layer.states().columns());
   }
 
   /** Records the input's products, and returns the four terms that a kernel adds up. */

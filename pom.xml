@@ -50,7 +50,7 @@
       <version>0.9.4</version>
     </dependency>
 
-    <!-- The command line and the charts: a program that uses the library does not inherit them. -->
+    <!-- The command line: a program that uses the library does not inherit it. -->
     <dependency>
       <!-- jHDF logs through SLF4J, which complains on standard error unless it has a binding. -->
       <groupId>org.slf4j</groupId>
@@ -65,12 +65,6 @@
       <version>4.7.7</version>
       <optional>true</optional>
     </dependency>
-    <dependency>
-      <groupId>me.tongfei</groupId>
-      <artifactId>progressbar</artifactId>
-      <version>0.10.2</version>
-      <optional>true</optional>
-    </dependency>
     <!-- Without a binding, jHDF's logger complains on standard error. -->
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -78,19 +72,6 @@
       <version>1.7.36</version>
       <scope>runtime</scope>
       <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>org.knowm.xchart</groupId>
-      <artifactId>xchart</artifactId>
-      <version>3.8.8</version>
-      <optional>true</optional>
-      <!-- Only its PDF, EPS and GIF encoders need these. -->
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
 
     <!-- JCuda's POMs name their natives through properties that break other platforms and build

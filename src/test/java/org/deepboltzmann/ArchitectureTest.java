@@ -90,9 +90,7 @@ class ArchitectureTest {
     Map.of(
             "jcuda..", "engine.cuda",
             "jdk.incubator.vector..", "engine.cpu",
-            "org.knowm.xchart..", "report",
-            "picocli..", "cli",
-            "me.tongfei.progressbar..", "cli")
+            "picocli..", "cli")
         .forEach(
             (library, owner) ->
                 noClassOutside(owner)

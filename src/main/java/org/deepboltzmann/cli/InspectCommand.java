@@ -13,10 +13,12 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.deepboltzmann.data.ColumnSummary;
 import org.deepboltzmann.data.Dataset;
 import org.deepboltzmann.data.Source;
+import org.deepboltzmann.model.BadInputException;
 import org.deepboltzmann.model.Column;
 import org.deepboltzmann.model.Dbm;
 import org.deepboltzmann.store.ModelFile;
@@ -44,7 +46,24 @@ final class InspectCommand extends Subcommand {
     if (source.member() == null && isModel(source.file())) {
       return describe(ModelFile.read(source.file()));
     }
-    Dataset data = Dataset.read(List.of(source), reading.options(), console);
+    try {
+      return describe(Dataset.read(List.of(source), reading.options(), console));
+    } catch (BadInputException notData) {
+      // A .npz file of several arrays is no one data set, but may be a model.
+      return describe(asModel(source).orElseThrow(() -> notData));
+    }
+  }
+
+  private static Optional<Dbm> asModel(Source source) {
+    try {
+      boolean possible = source.member() == null && Outputs.hasExtension(source.file(), ".npz");
+      return possible ? Optional.of(ModelFile.read(source.file())) : Optional.empty();
+    } catch (BadInputException notModel) {
+      return Optional.empty();
+    }
+  }
+
+  private int describe(Dataset data) {
     JsonObject object =
         new JsonObject()
             .put("rows", data.rows().count())

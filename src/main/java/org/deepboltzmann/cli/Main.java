@@ -89,6 +89,8 @@ public final class Main {
     commands.put("impute", ImputeCommand::new);
     commands.put("compare", CompareCommand::new);
     commands.put("inspect", InspectCommand::new);
+    commands.put("convert", ConvertCommand::new);
+    commands.put("fetch", FetchCommand::new);
     commands.put("doctor", DoctorCommand::new);
     return commands;
   }

@@ -1,0 +1,41 @@
+package org.deepboltzmann.cli;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import org.deepboltzmann.jobs.Fetch;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Download and verify mnist, binarized-mnist or norb.")
+final class FetchCommand extends Subcommand {
+  @Parameters(paramLabel = "NAME", description = "mnist, binarized-mnist or norb.")
+  String name = "";
+
+  @Option(names = "--out", paramLabel = "DIR", description = "The folder (default: data/NAME).")
+  @Nullable Path out;
+
+  @Option(
+      names = "--mirror",
+      paramLabel = "URL",
+      description = "A folder on the web that holds the files under their usual names.")
+  @Nullable URI mirror;
+
+  FetchCommand(Console console) {
+    super(console);
+  }
+
+  @Override
+  int run() throws IOException {
+    Path folder = out == null ? Path.of("data", name) : out;
+    Outputs.checkFolder(folder);
+    List<String> files =
+        Fetch.download(name, folder, mirror, console).stream().map(Path::toString).toList();
+    return result(
+        new JsonObject().put("files", files),
+        () -> files.forEach(file -> console.print("%s", file)));
+  }
+}

@@ -13,11 +13,7 @@ FROM eclipse-temurin:17-jre AS java
 # This image has cuBLAS and NVRTC, and CUDA 12.8 is the first to know Blackwell cards. The driver
 # comes from the host, with "docker run --gpus all". Without one, dbm runs on the CPU.
 FROM nvidia/cuda:12.8.1-runtime-ubuntu24.04
-# The labels of the report's charts need a font.
-RUN apt-get update \
-    && apt-get install -y --no-install-recommends fontconfig fonts-dejavu-core \
-    && rm -rf /var/lib/apt/lists/* \
-    && useradd --create-home --uid 10001 dbm \
+RUN useradd --create-home --uid 10001 dbm \
     && install -d -o dbm -g dbm /data
 COPY --from=java /opt/java/openjdk /opt/java
 COPY --from=build /source/app /opt/dbm

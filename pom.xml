@@ -65,14 +65,6 @@
       <version>4.7.7</version>
       <optional>true</optional>
     </dependency>
-    <!-- Without a binding, jHDF's logger complains on standard error. -->
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>1.7.36</version>
-      <scope>runtime</scope>
-      <optional>true</optional>
-    </dependency>
 
     <!-- JCuda's POMs name their natives through properties that break other platforms and build
          tools, so they are excluded and named here with literal classifiers. -->

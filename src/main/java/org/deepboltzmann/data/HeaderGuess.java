@@ -12,6 +12,7 @@ final class HeaderGuess {
   private final List<List<String>> below;
   private int wordsOverValues;
   private int values;
+  private int gaps;
   private int newLabels;
   private int repeatedLabels;
 
@@ -20,7 +21,11 @@ final class HeaderGuess {
     this.top = top;
     this.below = below;
     for (int column = 0; column < top.size(); column++) {
-      weigh(top.get(column), column(column));
+      if (isGap(top.get(column))) {
+        gaps += column > 0 && !column(column).isEmpty() ? 1 : 0;
+      } else {
+        weigh(top.get(column), column(column));
+      }
     }
   }
 
@@ -33,19 +38,19 @@ final class HeaderGuess {
   }
 
   private void weigh(String cell, List<String> column) {
-    if (isGap(cell)) {
-      return;
-    }
+
     boolean numbers = 2 * column.stream().filter(sample::isNumber).count() > column.size();
-    // A lone letter over numbers is a name: y, t, n and f are common ones.
-    boolean truth = Cells.truth(cell) >= 0 && (cell.length() > 1 || !numbers);
+    // The letters y, t, n and f are also common names.
+    boolean letters = !numbers && column.stream().allMatch(other -> other.length() == 1);
+    boolean truth = Cells.truth(cell) >= 0 && (cell.length() > 1 || letters);
     if (sample.isNumber(cell)) {
       values++;
-    } else if (column.contains(cell)) {
+    } else if (!numbers && column.contains(cell)) {
       repeatedLabels++;
     } else if (truth && column.stream().allMatch(other -> Cells.truth(other) >= 0)) {
       values++;
-    } else if (numbers || (!column.isEmpty() && column.stream().allMatch(c -> Cells.truth(c) >= 0))) {
+    } else if (numbers
+        || (!column.isEmpty() && column.stream().allMatch(c -> Cells.truth(c) >= 0))) {
       wordsOverValues++;
     } else if (Set.copyOf(column).size() < column.size()) {
       newLabels++;
@@ -53,20 +58,21 @@ final class HeaderGuess {
   }
 
   boolean isSurelyHeader() {
-    if (countsColumns() || ascendsOverBits()) {
-      return true;
-    }
-    if (wordsOverValues > 0) {
-      return wordsOverValues > values + repeatedLabels;
-    }
-    return values == 0 && newLabels > 4 * repeatedLabels;
+    return isWordsOverValues()
+        || (values == 0 && gaps == 0 && newLabels > 4 * repeatedLabels)
+        || countsColumns()
+        || ascendsOverBits();
+  }
+
+  boolean isWordsOverValues() {
+    return wordsOverValues > values + repeatedLabels;
   }
 
   boolean isHeader(String file) {
     if (isSurelyHeader()) {
       return true;
     }
-    if (values > 0 || top.stream().allMatch(HeaderGuess::isGap)) {
+    if (values + gaps > 0 || top.stream().allMatch(HeaderGuess::isGap)) {
       return false;
     }
     if (repeatedLabels > 0 && newLabels + wordsOverValues >= repeatedLabels) {
@@ -85,7 +91,9 @@ final class HeaderGuess {
     boolean indexed = Cells.namesRows(top.get(0));
     int skip = indexed ? 1 : 0;
     int count = top.size() - skip - (top.get(top.size() - 1).isEmpty() ? 1 : 0);
-    if (count < 1 || !IntStream.range(0, count).allMatch(i -> top.get(skip + i).equals(Integer.toString(i)))) {
+    if (count < 1
+        || !IntStream.range(0, count)
+            .allMatch(i -> top.get(skip + i).equals(Integer.toString(i)))) {
       return false;
     }
     List<String> first = column(0);

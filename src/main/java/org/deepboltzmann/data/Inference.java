@@ -46,7 +46,8 @@ final class Inference {
     }
     sharedPair = sharedPair();
     eightBit = sharedPair.isEmpty() && survey.isEightBit(open);
-    fractions = sharedPair.isEmpty() && open.stream().allMatch(c -> survey.profile(c).isWithin(0, 1));
+    fractions =
+        sharedPair.isEmpty() && open.stream().allMatch(c -> survey.profile(c).isWithin(0, 1));
   }
 
   List<Column> columns() throws IOException {
@@ -97,7 +98,8 @@ final class Inference {
       return Column.leftOut(name);
     }
     if (profile.isEmpty()) {
-      if (!name.isEmpty()) {
+      // A delimiter at the end of each line makes a last column that is empty and has no name.
+      if (column + 1 < table.width() || !(name.isEmpty() || table.header().isEmpty())) {
         warn(column, "is empty, so it is left out");
       }
       return Column.leftOut(name);
@@ -141,7 +143,10 @@ final class Inference {
       throw notBinary(column);
     }
     if (profile.isWhole() && survey.namesRows(column)) {
-      warn(column, "has repeats, so it is modelled as a quantity: if it is not one, pass --ignore-columns " + table.selector(column));
+      warn(
+          column,
+          "has repeats, so it is modelled as a quantity: if it is not one, pass --ignore-columns "
+              + table.selector(column));
     }
     return profile.gaussian(name);
   }
@@ -158,7 +163,10 @@ final class Inference {
     }
     refuseDecoratedNumbers(column);
     int labels = profile.labels().size();
-    if (profile.hasManyLabels() || (labels > Profile.FEW && 2 * labels > profile.texts() && 10L * profile.texts() > profile.numbers())) {
+    if (profile.hasManyLabels()
+        || (labels > Profile.FEW
+            && 2 * labels > profile.texts()
+            && 10L * profile.texts() > profile.numbers())) {
       warn(column, "has too many different texts to be categories, so it is left out");
       return Column.leftOut(name);
     }
@@ -185,7 +193,11 @@ final class Inference {
     if (mostlyNumbers && profile.labels().stream().anyMatch(rare)) {
       throw strayText(column, rare);
     }
-    warn(column, "mixes numbers with " + Cells.list(List.copyOf(profile.labels())) + ", so each value is a category: write NA for a missing cell");
+    warn(
+        column,
+        "mixes numbers with "
+            + Cells.list(List.copyOf(profile.labels()))
+            + ", so each value is a category: write NA for a missing cell");
   }
 
   private void refuseDecoratedNumbers(int column) {
@@ -193,12 +205,14 @@ final class Inference {
     if (profile.labels().stream().anyMatch(Cells::isDecoratedNumber)
         && profile.labels().stream()
             .allMatch(label -> Cells.isDecoratedNumber(label) || Cells.isPlaceholder(label))
-        && profile.labels().stream().noneMatch(label -> label.matches("\\d+\\.\\d\\d?\\.\\d+(\\.\\d+)?"))) {
+        && profile.labels().stream()
+            .noneMatch(label -> label.matches("\\d+\\.\\d\\d?\\.\\d+(\\.\\d+)?"))) {
       throw Refusal.of(
           "%s, which is not a plain number: save it as in 1234.5, with no unit or grouping, or"
               + " pass --categorical %s or --ignore-columns %s.",
           survey.find(column, row -> isLabel(row, column, Cells::isDecoratedNumber)),
-          table.selector(column), table.selector(column));
+          table.selector(column),
+          table.selector(column));
     }
   }
 
@@ -216,7 +230,8 @@ final class Inference {
           table.name(), table.describe(column), Limits.CATEGORIES);
     }
     List<String> labels = Labels.sorted(profile);
-    if (labels.stream().map(label -> label.toLowerCase(Locale.ROOT)).distinct().count() < labels.size()) {
+    if (labels.stream().map(label -> label.toLowerCase(Locale.ROOT)).distinct().count()
+        < labels.size()) {
       warn(column, "has labels that differ only in case, which are kept apart");
     }
     return Column.categorical(table.columnName(column), labels);
@@ -237,14 +252,17 @@ final class Inference {
       }
       if (stray) {
         listener.warning(
-            findNonBit(column) + " where most columns hold 0 and 1: if that marks a missing cell, write NA instead.");
+            findNonBit(column)
+                + " where most columns hold 0 and 1: if that marks a missing cell, write NA instead.");
         return;
       }
     }
   }
 
   private String findNonBit(int column) {
-    return survey.find(column, row -> Math.abs(row.numbers[column] - 0.5) != 0.5 && !Double.isNaN(row.numbers[column]));
+    return survey.find(
+        column,
+        row -> Math.abs(row.numbers[column] - 0.5) != 0.5 && !Double.isNaN(row.numbers[column]));
   }
 
   private BadInputException notBinary(int column) {
@@ -253,7 +271,9 @@ final class Inference {
     String third = profile.labels().stream().limit(3).reduce("", (a, b) -> b);
     return Refusal.of(
         "%s, which does not fit --binary: correct it, write NA if it is missing, or pass %s %s.",
-        words ? survey.find(column, row -> isLabel(row, column, third::equals)) : findNonBit(column),
+        words
+            ? survey.find(column, row -> isLabel(row, column, third::equals))
+            : findNonBit(column),
         words ? "--categorical" : "--categorical or --gaussian",
         table.selector(column));
   }
@@ -264,7 +284,8 @@ final class Inference {
             + "--categorical %s or --ignore-columns %s.",
         survey.find(column, row -> isLabel(row, column, stray)),
         table.header().isEmpty() ? "--header, " : "",
-        table.selector(column), table.selector(column));
+        table.selector(column),
+        table.selector(column));
   }
 
   private static boolean isLabel(Cursor row, int column, Predicate<String> test) {

@@ -5,144 +5,162 @@ import java.util.List;
 import java.util.Set;
 import org.deepboltzmann.data.ReadOptions.Header;
 import org.deepboltzmann.data.TextSample.Line;
-import org.deepboltzmann.model.BadInputException;
 import org.deepboltzmann.model.Listener;
 
-/**
- * What stands above the data in a text file: titles, comments and the header.
- *
- * @param lastLine the line on which the last of those starts, or 0
- */
-record Preamble(long lastLine, List<String> header, int width) {
-  static Preamble of(String name, TextSample sample, Header declared, Listener listener) {
-    int width = sample.width();
-    List<Line> lines =
+/** What stands above the data in a text file: titles, comments and the header. */
+final class Preamble {
+  private final TextSample sample;
+  private final int width;
+
+  /** The sample's lines, less the comments. */
+  private final List<Line> lines;
+
+  private final List<String> header;
+  private final long lastLine;
+
+  Preamble(String name, TextSample sample, Header declared, Listener listener) {
+    this.sample = sample;
+    width = sample.width();
+    lines =
         sample.lines().stream()
-            .filter(line -> !isComment(line.cells().get(0), line.cells().size(), width, sample.delimiter()))
+            .filter(l -> !isComment(l.cells().get(0), l.cells().size()))
             .toList();
     if (lines.isEmpty()) {
-      throw new BadInputException(name + " has no rows: check that it is the right file.");
+      throw Refusal.of("%s has no rows: check that it is the right file.", name);
     }
-    int first = 0;
-    while (first + 1 < lines.size() && isTitle(sample, lines.get(first).cells(), width)) {
-      first++;
-    }
-    Line top = lines.get(first);
-    List<List<String>> below =
-        lines.stream().skip(first + 1L).map(Line::cells).filter(c -> c.size() == width).toList();
-    List<String> names = padded(top.cells(), below, width);
+    int titles = countTitles();
+    Line top = lines.get(titles);
+    List<String> names = names(titles);
     boolean named =
         declared == Header.AUTO
-            ? names.size() == width && new HeaderGuess(sample, names, below).isHeader(name)
+            ? names.size() == width && guess(titles).isHeader(name)
             : declared == Header.PRESENT;
-    if (!named && first > 0 && declared != Header.ABSENT) {
-      // With no header after it, the last title may itself be one.
-      Line title = lines.get(first - 1);
-      List<List<String>> rows = new ArrayList<>(below);
-      rows.add(top.cells());
-      List<String> filled = padded(title.cells(), rows, width);
-      if (title.cells().size() == width - 1 && filled.size() == width && isQuiteWide(title, sample)) {
-        return new Preamble(title.number(), filled, width);
-      }
-      if (sample.delimiter() != ' ' && filledCells(title.cells()) > 1) {
-        throw TextTable.ragged(name, title.number(), title.cells().size(), width);
-      }
-    }
-    if (first > 0) {
-      String title = Cells.quote(String.join(" ", lines.get(0).cells()).strip());
-      listener.note(name + ": skipped the title above line " + top.number() + ", " + title + ".");
-    }
     if (named && names.size() != width) {
       throw TextTable.ragged(name, top.number(), names.size(), width);
     }
-    return named
-        ? new Preamble(top.number(), names, width)
-        : new Preamble(top.number() - 1, commentedHeader(sample, top, declared), width);
+    if (titles > 0) {
+      String title = Cells.quote(String.join(" ", cells(0)).strip());
+      listener.note(name + ": skipped the title above line " + top.number() + ", " + title + ".");
+    }
+    header = named ? names : declared == Header.ABSENT ? List.of() : commentedNames(top);
+    lastLine = named ? top.number() : top.number() - 1;
+  }
+
+  int width() {
+    return width;
+  }
+
+  List<String> header() {
+    return header;
+  }
+
+  /** The data starts after this line. */
+  long lastLine() {
+    return lastLine;
   }
 
   /** A line that starts with # is data only if it is as wide as data, as #N/A or #12 may be. */
-  static boolean isComment(String firstCell, int cells, int width, char delimiter) {
+  boolean isComment(String firstCell, int cells) {
     return firstCell.startsWith("#")
         && (cells != width
             || firstCell.startsWith("# ")
             || firstCell.startsWith("##")
-            || (firstCell.length() == 1 && (delimiter == ' ' || width == 1)));
+            || (firstCell.length() == 1 && (sample.delimiter() == ' ' || width == 1)));
   }
 
-  private static boolean isQuiteWide(Line title, TextSample sample) {
-    return title.cells().size() > 1 || sample.delimiter() == '\t';
+  private List<String> cells(int line) {
+    return lines.get(line).cells();
   }
 
-  private static long filledCells(List<String> cells) {
-    return cells.stream().filter(cell -> !cell.isEmpty()).count();
+  private List<String> filled(int line) {
+    return cells(line).stream().filter(cell -> !cell.isEmpty()).toList();
   }
 
-  private static boolean isTitle(TextSample sample, List<String> cells, int width) {
-    String first = cells.stream().filter(cell -> !cell.isEmpty()).findFirst().orElse("");
-    if (sample.isNumber(first) || Cells.isMissing(first) || Cells.truth(first) >= 0) {
+  private List<List<String>> rowsBelow(int line) {
+    return lines.stream().skip(line + 1L).map(Line::cells).filter(c -> c.size() == width).toList();
+  }
+
+  private HeaderGuess guess(int line) {
+    return new HeaderGuess(sample, names(line), rowsBelow(line));
+  }
+
+  /** Any text above a sure header is a title. Above data, only what cannot be a damaged row is. */
+  private int countTitles() {
+    int line = 0;
+    while (line + 1 < lines.size() && startsWithWord(line) && !fillsTable(line)) {
+      line++;
+    }
+    if (line > 0 && names(line).size() == width && guess(line).isSurelyHeader()) {
+      return line;
+    }
+    int titles = 0;
+    while (titles < line && isPlainTitle(titles)) {
+      titles++;
+    }
+    return titles;
+  }
+
+  private boolean startsWithWord(int line) {
+    String first = filled(line).get(0);
+    return !sample.isNumber(first) && !Cells.isMissing(first) && Cells.truth(first) < 0;
+  }
+
+  private boolean fillsTable(int line) {
+    if (names(line).size() != width
+        || (width > 1 && filled(line).size() <= Math.max(1, Math.min(2, width - 2)))) {
       return false;
     }
+    // Between spaces, a title may have as many words as the table has columns.
+    boolean doubtful = sample.delimiter() == ' ' || cells(line).size() != width;
+    return !(doubtful && names(line + 1).size() == width && guess(line + 1).isWordsOverValues());
+  }
+
+  private boolean isPlainTitle(int line) {
+    List<String> cells = cells(line);
     if (cells.size() == width) {
-      // A spreadsheet pads its titles. A row with only its first cell set looks the same, but is
-      // not followed by a line of new words.
-      return width > 1 && filledCells(cells) <= Math.max(1, Math.min(2, width - 2)) && precedesHeader(sample, cells);
+      // A spreadsheet pads its titles, but so looks a row that has only its name.
+      return filled(line).size() == 1
+          && !cells.get(0).isEmpty()
+          && rowsBelow(line).stream().filter(row -> sample.isNumber(row.get(0))).count() * 2
+              > rowsBelow(line).size();
     }
-    long numbers = cells.stream().filter(sample::isNumber).count();
-    boolean wordy = numbers == 0 || (sample.delimiter() == ' ' && 2 * numbers < cells.size());
-    return wordy || precedesHeader(sample, cells);
+    return sample.delimiter() == ' '
+        ? 2 * cells.stream().filter(sample::isNumber).count() < cells.size()
+        : filled(line).size() == 1;
   }
 
-  /** Whether a later line is full of words, and the lines after that one are not. */
-  private static boolean precedesHeader(TextSample sample, List<String> cells) {
-    int width = sample.width();
-    List<List<String>> later =
-        sample.lines().stream()
-            .map(Line::cells)
-            .dropWhile(line -> !line.equals(cells))
-            .filter(line -> line.size() == width && filledCells(line) > Math.max(1, width / 2) - (width == 1 ? 1 : 0))
-            .filter(line -> !line.equals(cells))
-            .toList();
-    if (later.isEmpty()) {
-      return false;
+  /** A line as a header, allowing for a delimiter that ends each row and for R's row names. */
+  private List<String> names(int line) {
+    List<String> names = new ArrayList<>(cells(line));
+    while (names.size() > width && names.get(names.size() - 1).isEmpty()) {
+      names.remove(names.size() - 1);
     }
-    List<List<String>> below = later.subList(1, later.size());
-    boolean overNumbers =
-        filledCells(cells) == 1 && later.stream().allMatch(line -> sample.isNumber(line.get(0)));
-    return (overNumbers && cells.size() == width)
-        || new HeaderGuess(sample, later.get(0), below).isSurelyHeader();
-  }
-
-  /** A header, allowing for R's unnamed first column and for a delimiter that ends each line. */
-  private static List<String> padded(List<String> names, List<List<String>> rows, int width) {
-    List<String> padded = new ArrayList<>(names);
-    while (padded.size() > width && padded.get(padded.size() - 1).isEmpty()) {
-      padded.remove(padded.size() - 1);
-    }
-    if (padded.size() == width - 1 && rows.stream().allMatch(row -> row.size() == width)) {
-      List<String> firsts = rows.stream().map(row -> row.get(0)).toList();
+    if (names.size() == width - 1) {
+      List<List<String>> rows = rowsBelow(line);
       if (rows.stream().allMatch(row -> row.get(width - 1).isEmpty())) {
-        padded.add("");
-      } else if (Set.copyOf(firsts).size() == rows.size()
-          && !firsts.equals(List.of("1", "0"))
-          && firsts.stream().noneMatch(cell -> cell.matches("-?\\d*[.,]\\d+(?i:e[-+]?\\d+)?"))) {
-        padded.add(0, "");
+        names.add("");
+      } else if (width > 2 && areRowNames(rows.stream().map(row -> row.get(0)).toList())) {
+        names.add(0, "");
       }
     }
-    return padded;
+    return names;
+  }
+
+  private boolean areRowNames(List<String> cells) {
+    return Set.copyOf(cells).size() == cells.size()
+        && cells.stream().allMatch(cell -> cell.matches("[1-9]\\d*") || !sample.isNumber(cell));
   }
 
   /** The names in a comment just above the data, where NumPy's savetxt puts them. */
-  private static List<String> commentedHeader(TextSample sample, Line top, Header declared) {
+  private List<String> commentedNames(Line top) {
     int index = sample.lines().indexOf(top);
-    if (index == 0 || declared == Header.ABSENT || sample.delimiter() == ' ') {
+    if (index == 0 || width == 1 || sample.delimiter() == ' ') {
       return List.of();
     }
     Line comment = sample.lines().get(index - 1);
     List<String> names = new ArrayList<>(comment.cells());
     names.set(0, names.get(0).replaceFirst("#+\\s*", ""));
     boolean words = names.stream().noneMatch(name -> name.isEmpty() || sample.isNumber(name));
-    return comment.startsWithHash() && words && names.size() == sample.width() && names.size() > 1
-        ? names
-        : List.of();
+    return comment.startsWithHash() && words && names.size() == width ? names : List.of();
   }
 }

@@ -22,7 +22,7 @@ final class TextTable implements Table {
     this.blob = blob;
     delimiter = sample.delimiter();
     decimalComma = sample.allowsDecimalComma();
-    preamble = Preamble.of(blob.name(), sample, header, listener);
+    preamble = new Preamble(blob.name(), sample, header, listener);
   }
 
   static BadInputException ragged(String name, long line, int cells, int width) {
@@ -90,8 +90,7 @@ final class TextTable implements Table {
     }
 
     private boolean isComment() {
-      if (records.text()[0] != '#'
-          || !Preamble.isComment(records.cell(0), records.size(), numbers.length, delimiter)) {
+      if (records.text()[0] != '#' || !preamble.isComment(records.cell(0), records.size())) {
         return false;
       }
       if (records.cells().stream().anyMatch(cell -> cell.contains("\n"))) {
@@ -123,7 +122,9 @@ final class TextTable implements Table {
 
     private void checkWords() {
       String first = records.cell(0);
-      if (!header().isEmpty() && first.equals(header().get(0)) && records.cells().equals(header())) {
+      if (!header().isEmpty()
+          && first.equals(header().get(0))
+          && records.cells().equals(header())) {
         throw Refusal.of(
             "%s repeats the header: remove that line, or pass --no-header if it is data.", place());
       }
@@ -148,7 +149,10 @@ final class TextTable implements Table {
 
     @Override
     String place() {
-      return name() + ", row " + row + (records.line() == row ? "" : " (line " + records.line() + ")");
+      return name()
+          + ", row "
+          + row
+          + (records.line() == row ? "" : " (line " + records.line() + ")");
     }
 
     @Override

@@ -1,0 +1,92 @@
+package org.deepboltzmann.data;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.model.RunFailedException;
+import org.junit.jupiter.api.Test;
+
+/** Reads outsize and lying files in a process of its own, which has a heap of 256 MB. */
+class SmallHeapTest extends Fixtures {
+  /** Prints one line for each file. */
+  static final class Reader {
+    private Reader() {}
+
+    public static void main(String[] sources) {
+      for (String source : sources) {
+        try {
+          System.out.println(
+              Dataset.read(List.of(Source.parse(source)), DEFAULT, SILENT).summary());
+        } catch (BadInputException | RunFailedException e) {
+          System.out.println(e.getMessage());
+        }
+      }
+    }
+  }
+
+  @Test
+  void eachGetsOneSentence() throws IOException, InterruptedException {
+    Map<String, String> expected = new LinkedHashMap<>();
+    byte[] lyingIdx = ArrayFormatTest.idx(new int[] {2_000_000_000, 28, 28});
+    expected.put(file(lyingIdx).toString(), "more than it holds");
+    expected.put(file(gzip(lyingIdx)).toString(), "more than it holds");
+    byte[] lyingNpy = NpyHeader.format("<f8", List.of(1L << 40, 1L << 40));
+    expected.put(file(zip(lyingNpy, "x.npy")).toString(), "more than it holds");
+    expected.put(
+        file("\u0093NUMPY\2\0\377\377\377\177".getBytes(ISO_8859_1)).toString(), "in its header");
+    expected.put(file(lyingMatlab()) + ":plain", "damaged");
+    expected.put(file(gzip("0,".repeat(300_000).getBytes(UTF_8))).toString(), "250,000 columns");
+    expected.put(
+        file(gzip("1".repeat(9_000_000).getBytes(UTF_8))).toString(), "characters in a row");
+    expected.put(file(gzip(gzip(gzip(new byte[1])))).toString(), "layers of compression");
+    expected.put(honestButLarge().toString(), "-Xmx");
+    expected.put(file(resource("h5py.h5")) + ":plain", "4 rows");
+
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-Xmx256m", "-cp", System.getProperty("java.class.path")));
+    command.add(Reader.class.getName());
+    command.addAll(expected.keySet());
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
+    Process process = builder.start();
+    List<String> lines =
+        new String(process.getInputStream().readAllBytes(), UTF_8).lines().toList();
+    assertEquals(0, process.waitFor(), lines::toString);
+    assertEquals(expected.size(), lines.size(), lines::toString);
+    List<String> phrases = List.copyOf(expected.values());
+    for (int i = 0; i < phrases.size(); i++) {
+      assertTrue(lines.get(i).contains(phrases.get(i)), lines.get(i));
+    }
+  }
+
+  /** The first variable's 192 bytes of numbers, made to claim 2 GB. */
+  private static byte[] lyingMatlab() throws IOException {
+    ByteBuffer file = ByteBuffer.wrap(resource("scipy.mat")).order(ByteOrder.LITTLE_ENDIAN);
+    int size = 196;
+    assertEquals(192, file.getInt(size));
+    return file.putInt(size, 2_000_000_000).array();
+  }
+
+  /** 320 MB in Fortran order, which cannot be streamed. The file is a hole, and takes no space. */
+  private Path honestButLarge() throws IOException {
+    String header = new String(NpyHeader.format("<f8", List.of(40_000, 1000)), ISO_8859_1);
+    Path file = file(header.replace("False", "True ").getBytes(ISO_8859_1));
+    try (RandomAccessFile hole = new RandomAccessFile(file.toFile(), "rw")) {
+      hole.setLength(header.length() + 320_000_000L);
+    }
+    return file;
+  }
+}

@@ -49,7 +49,7 @@ def zero_biases(*sizes: int) -> Arrays:
 
 def noise(rows: int, columns: int, width: float) -> np.ndarray:
     """Uniform over the given width around 0."""
-    hashes = np.arange(rows * columns, dtype=np.uint32) * np.uint32(0x9E3779B1)
+    hashes: np.ndarray = np.arange(rows * columns, dtype=np.uint32) * np.uint32(0x9E3779B1)
     hashes = (hashes ^ (hashes >> 15)) * np.uint32(0x85EBCA6B)
     hashes = (hashes ^ (hashes >> 13)) * np.uint32(0xC2B2AE35)
     uniform = (hashes >> 8).astype(np.float32) * np.float32(2**-24)

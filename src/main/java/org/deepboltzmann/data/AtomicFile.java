@@ -55,6 +55,7 @@ public final class AtomicFile implements AutoCloseable {
       String stem = name.substring(0, name.offsetByCodePoints(0, stemLength(name)));
       String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
       partial = this.target.resolveSibling("." + stem + "." + unique + PARTIAL_SUFFIX);
+      partial.toFile().deleteOnExit(); // After a signal, close() may never run.
       channel = FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
     } catch (IOException e) {
       throw failure(target, e);

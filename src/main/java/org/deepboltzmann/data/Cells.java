@@ -1,6 +1,7 @@
 package org.deepboltzmann.data;
 
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -11,8 +12,26 @@ final class Cells {
   /** Words for 0 and 1, in pairs. */
   static final List<String> TRUTH_WORDS =
       List.of(
-          "false", "true", "no", "yes", "f", "t", "n", "y", "off", "on", "absent", "present",
-          "negative", "positive", "neg", "pos", "falsch", "wahr", "faux", "vrai");
+          "false",
+          "true",
+          "no",
+          "yes",
+          "f",
+          "t",
+          "n",
+          "y",
+          "off",
+          "on",
+          "absent",
+          "present",
+          "negative",
+          "positive",
+          "neg",
+          "pos",
+          "falsch",
+          "wahr",
+          "faux",
+          "vrai");
 
   private static final Set<String> MISSING =
       Set.of(
@@ -29,6 +48,7 @@ final class Cells {
       Pattern.compile(
           "(?i:|#|unnamed: 0|row ?(names?|number)?|no\\.?|nr\\.?|key|(.*[ _.-])?(id|idx|index))"
               + "|.*[a-z](Id|ID)|(?i:id[ _.-].*)");
+  private static final Pattern SPACING = Pattern.compile("[\\s_.]+");
   private static final int EXACT_DIGITS = 15;
   private static final int LONGEST_NUMBER = 400;
   private static final double[] POWERS_OF_TEN = {
@@ -61,6 +81,12 @@ final class Cells {
   /** Whether a column of this name is likely to identify the rows. */
   static boolean namesRows(String name) {
     return name.length() < 100 && ROW_NAME.matcher(name).matches();
+  }
+
+  /** The text without what people vary by accident: case, width, spacing and full stops. */
+  static String fold(String text) {
+    String plain = Normalizer.normalize(text, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
+    return SPACING.matcher(plain).replaceAll(" ").strip();
   }
 
   /** Whether a spreadsheet would run the text as a formula. */
@@ -146,6 +172,10 @@ final class Cells {
       value = value * 10 + (text[at] - '0');
     }
     return text[start + 1] == '-' ? -value : value;
+  }
+
+  static double round(double value, int decimals) {
+    return Math.rint(value * POWERS_OF_TEN[decimals]) / POWERS_OF_TEN[decimals];
   }
 
   /** A spelling that reads back as the same double. */

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.deepboltzmann.model.Column;
 import org.deepboltzmann.model.Column.Kind;
@@ -87,11 +88,15 @@ final class Field {
       Arrays.fill(units, unit, unit + column.unitCount(), Float.NaN);
       return true;
     }
-    return choose(index(row.spelling(cell)), units);
+    return choose(index(row), units);
   }
 
-  /** Which label the text is, or -1. */
-  int index(String text) {
+  /** Which label the cell's text is, or -1. */
+  int index(Cursor row) {
+    return index(Objects.requireNonNull(row.texts[cell]));
+  }
+
+  private int index(String text) {
     if (kind == Kind.CATEGORICAL) {
       return categories.getOrDefault(text, -1);
     }
@@ -148,7 +153,10 @@ final class Field {
 
   int missing(Profile profile) {
     return profile.missing()
-        + profile.labels().stream().filter(label -> index(label) < 0).mapToInt(profile::count).sum();
+        + profile.labels().stream()
+            .filter(label -> index(label) < 0)
+            .mapToInt(profile::count)
+            .sum();
   }
 
   /** The label with the largest unit value. */
@@ -175,7 +183,7 @@ final class Field {
     if (range == null) {
       return kind == Kind.PROBABILITY && column.scale() > 1 ? Math.rint(value) : value;
     }
-    double rounded = range.decimals() < 0 ? value : Labels.round(value, range.decimals());
+    double rounded = range.decimals() < 0 ? value : Cells.round(value, range.decimals());
     return Math.max(range.low(), Math.min(range.high(), rounded));
   }
 
@@ -204,7 +212,8 @@ final class Field {
     }
     StringJoiner shares = new StringJoiner("|");
     for (int i = 0; i < values.length; i++) {
-      shares.add(String.format(Locale.ROOT, "%s:%.6f", column.labels().get(i), units[offset + unit + i]));
+      shares.add(
+          String.format(Locale.ROOT, "%s:%.6f", column.labels().get(i), units[offset + unit + i]));
     }
     return shares.toString();
   }

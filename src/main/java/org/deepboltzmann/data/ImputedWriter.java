@@ -42,7 +42,8 @@ final class ImputedWriter extends RowWriter {
     Arrays.setAll(cells, row::spelling);
     for (Field field : fields) {
       if (field.isMissing(row)) {
-        String cell = probabilities ? field.distribution(units, offset) : field.spelling(units, offset);
+        String cell =
+            probabilities ? field.distribution(units, offset) : field.spelling(units, offset);
         boolean number = !Double.isNaN(Labels.number(cell));
         cells[field.cell()] = decimalComma && number ? cell.replace('.', ',') : cell;
       }
@@ -55,12 +56,18 @@ final class ImputedWriter extends RowWriter {
     double[] cells = row.numbers.clone();
     for (Field field : fields) {
       if (field.isMissing(row)) {
-        cells[field.cell()] = probabilities ? field.expected(units, offset) : field.number(units, offset);
-      } else if (Double.isNaN(cells[field.cell()]) || !field.isNumeric()) {
-        cells[field.cell()] = field.index(row.spelling(field.cell()));
+        cells[field.cell()] =
+            probabilities ? field.expected(units, offset) : field.number(units, offset);
+      } else if (Double.isNaN(cells[field.cell()])) {
+        cells[field.cell()] = field.index(row);
+      } else if (!field.isNumeric()) {
+        cells[field.cell()] = 0; // Of a number and a text, the number is the first label.
       }
     }
-    sink.write(table.delimiter() == 0 ? cells : fields.stream().mapToDouble(f -> cells[f.cell()]).toArray());
+    sink.write(
+        table.delimiter() == 0
+            ? cells
+            : fields.stream().mapToDouble(f -> cells[f.cell()]).toArray());
   }
 
   @Override

@@ -3,7 +3,6 @@ package org.deepboltzmann.data;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -230,9 +229,8 @@ final class Inference {
           table.name(), table.describe(column), Limits.CATEGORIES);
     }
     List<String> labels = Labels.sorted(profile);
-    if (labels.stream().map(label -> label.toLowerCase(Locale.ROOT)).distinct().count()
-        < labels.size()) {
-      warn(column, "has labels that differ only in case, which are kept apart");
+    if (profile.labels().stream().map(Cells::fold).distinct().count() < profile.labels().size()) {
+      warn(column, "has labels that differ only in case or punctuation, which are kept apart");
     }
     return Column.categorical(table.columnName(column), labels);
   }

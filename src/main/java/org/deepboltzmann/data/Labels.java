@@ -9,9 +9,6 @@ import org.deepboltzmann.model.Column;
 
 /** Puts a column's values in order, and says which of two means 1. */
 final class Labels {
-  private static final double[] POWERS_OF_TEN = {
-    1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
-  };
 
   private Labels() {}
 
@@ -19,15 +16,12 @@ final class Labels {
     return Cells.number(label, false);
   }
 
-  static double round(double value, int decimals) {
-    return Math.rint(value * POWERS_OF_TEN[decimals]) / POWERS_OF_TEN[decimals];
-  }
-
   /** Numbers in ascending order, then texts: the same whatever the order of the rows. */
   static List<String> sorted(Profile profile) {
     List<String> labels = new ArrayList<>(profile.spellings());
     labels.addAll(profile.labels());
-    labels.sort(Comparator.comparingDouble(Labels::number).thenComparing(Comparator.naturalOrder()));
+    labels.sort(
+        Comparator.comparingDouble(Labels::number).thenComparing(Comparator.naturalOrder()));
     return labels.equals(List.of("+", "-")) ? List.of("-", "+") : labels;
   }
 
@@ -64,11 +58,17 @@ final class Labels {
       pair[truth(label)] = label;
     }
     // The letters n, t, y and f together are more likely codes than spellings of two values.
-    if (profile.labels().stream().filter(label -> label.length() == 1).map(Labels::pairIndex).distinct().count() > 1) {
+    if (profile.labels().stream()
+            .filter(label -> label.length() == 1)
+            .map(Labels::pairIndex)
+            .distinct()
+            .count()
+        > 1) {
       return Optional.empty();
     }
     String zero = pair[0].isEmpty() ? opposite(pair[1], "0") : pair[0];
-    return Optional.of(Column.binary(name, zero, pair[1].isEmpty() ? opposite(zero, "1") : pair[1]));
+    return Optional.of(
+        Column.binary(name, zero, pair[1].isEmpty() ? opposite(zero, "1") : pair[1]));
   }
 
   private static int pairIndex(String word) {
@@ -82,7 +82,10 @@ final class Labels {
       return otherwise;
     }
     String other = Cells.TRUTH_WORDS.get(index ^ 1);
-    int capitals = word.equals(word.toUpperCase(Locale.ROOT)) ? other.length() : Character.isUpperCase(word.charAt(0)) ? 1 : 0;
+    int capitals =
+        word.equals(word.toUpperCase(Locale.ROOT))
+            ? other.length()
+            : Character.isUpperCase(word.charAt(0)) ? 1 : 0;
     return other.substring(0, capitals).toUpperCase(Locale.ROOT) + other.substring(capitals);
   }
 }

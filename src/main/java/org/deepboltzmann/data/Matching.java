@@ -1,5 +1,6 @@
 package org.deepboltzmann.data;
 
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -20,16 +21,19 @@ final class Matching {
   private Matching() {}
 
   /** For each modelled column, its position in the table. */
-  static int[] of(Encoding model, Survey survey, Declarations declared, Listener listener) {
+  static int[] of(Encoding model, Survey survey, Declarations declared, Listener listener)
+      throws IOException {
     Table table = survey.table();
     requireSameShape(table, model.shape(), "the model");
     List<Column> modelled = model.modelled();
     int[] cells = named(model, table);
     if (cells.length == 0) {
       cells = byPosition(model, survey, declared);
+      requireRightHeader(model, table, cells);
       if (model.header() && !table.header().isEmpty()) {
         listener.warning(
-            table.name() + " shares no column name with the model, so columns are matched by position.");
+            table.name()
+                + " shares no column name with the model, so columns are matched by position.");
       }
     }
     for (int i = 0; i < cells.length; i++) {
@@ -38,7 +42,10 @@ final class Matching {
       if (wanted != null && !Declarations.flag(wanted).equals(Declarations.flag(actual))) {
         throw Refusal.of(
             "%s names %s of %s, which the model takes as %s: leave it out of that flag.",
-            Declarations.flag(wanted), table.describe(cells[i]), table.name(), actual.name().toLowerCase(Locale.ROOT));
+            Declarations.flag(wanted),
+            table.describe(cells[i]),
+            table.name(),
+            actual.name().toLowerCase(Locale.ROOT));
       }
     }
     return cells;
@@ -60,7 +67,9 @@ final class Matching {
     if (!absent.isEmpty()) {
       throw Refusal.of(
           "%s lacks the model's %s %s: add or rename %s, with NA in cells that are unknown.",
-          table.name(), absent.size() == 1 ? "column" : "columns", Cells.list(absent),
+          table.name(),
+          absent.size() == 1 ? "column" : "columns",
+          Cells.list(absent),
           absent.size() == 1 ? "it" : "them");
     }
     return cells;
@@ -71,8 +80,7 @@ final class Matching {
     int[] cells = new int[names.size()];
     Arrays.fill(cells, -1);
     boolean[] taken = new boolean[header.size()];
-    List<UnaryOperator<String>> keys =
-        List.of(name -> name, name -> name.toLowerCase(Locale.ROOT).replaceAll("[\\s_.-]+", " "));
+    List<UnaryOperator<String>> keys = List.of(name -> name, Cells::fold);
     for (UnaryOperator<String> key : keys) {
       Map<String, Deque<Integer>> free = new HashMap<>();
       for (int cell = 0; cell < taken.length; cell++) {
@@ -110,6 +118,30 @@ final class Matching {
         "%s has %d columns of data, but the model has %d: use a file with the model's columns, or"
             + " drop others with --ignore-columns.",
         table.name(), IntStream.range(0, table.width()).filter(data).count(), wanted);
+  }
+
+  /** The model's labels and names show where the guess about a first row went wrong. */
+  private static void requireRightHeader(Encoding model, Table table, int[] cells)
+      throws IOException {
+    List<Column> columns = model.modelled();
+    if (!table.header().isEmpty()) {
+      if (IntStream.range(0, cells.length)
+          .allMatch(
+              i ->
+                  Double.isNaN(Labels.number(table.columnName(cells[i])))
+                      && columns.get(i).labels().contains(table.columnName(cells[i])))) {
+        throw Refusal.of(
+            "The first row of %s looks like data, not names: pass --no-header.", table.name());
+      }
+    } else if (model.header() && cells.length > 2 && table.delimiter() != 0) {
+      try (Cursor row = table.open()) {
+        if (row.next()
+            && IntStream.range(0, cells.length)
+                .allMatch(i -> row.spelling(cells[i]).equals(columns.get(i).name()))) {
+          throw Refusal.of("%s holds the model's column names: pass --header.", row.place());
+        }
+      }
+    }
   }
 
   /** Surely an identifier. In a short file, a column of data can look like one by chance. */

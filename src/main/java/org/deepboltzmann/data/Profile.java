@@ -82,7 +82,7 @@ final class Profile {
 
   private void addFraction(double value) {
     greyLevels = greyLevels && Math.round(value * 255) / 255f == (float) value;
-    while (decimals <= MOST_DECIMALS && Labels.round(value, decimals) != value) {
+    while (decimals <= MOST_DECIMALS && Cells.round(value, decimals) != value) {
       decimals++;
     }
   }

@@ -2,6 +2,7 @@ package org.deepboltzmann.data;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -21,6 +22,7 @@ final class Survey {
   private final Profile[] profiles;
   private final DecimalMarks.Reading[] marks;
   private final BitSet rowNumbers = new BitSet();
+  private final boolean truthLetters;
   private int rows;
 
   /** Reads the table, remembering every distinct number of the {@code categorical} columns. */
@@ -43,6 +45,9 @@ final class Survey {
           "%s has no rows under its header: add some, or pass --no-header if that row is data.",
           table.name());
     }
+    truthLetters =
+        Arrays.stream(profiles)
+            .anyMatch(p -> p.labels().size() == 2 && hasLetters(p) && holdsTruthWords(p));
     for (RowNumbers counter : counters) {
       rowNumbers.set(counter.column(), counter.numbersRows(profiles[counter.column()]));
     }
@@ -102,8 +107,12 @@ final class Survey {
     if (profile.texts() == 0) {
       return rowNumbers.get(column);
     }
-    if (profile.labels().stream().allMatch(label -> Cells.truth(label) >= 0)) {
-      return false;
+    if (holdsTruthWords(profile)) {
+      // A column of nothing but F is false only in a file that spells truth with letters.
+      return profile.numbers() == 0
+          && profile.labels().size() == 1
+          && hasLetters(profile)
+          && !truthLetters;
     }
     int labels = profile.labels().size();
     boolean unique =
@@ -114,6 +123,14 @@ final class Survey {
       return unique && namesRows(column);
     }
     return labels == 1 || (unique && (labels > 2 || namesRows(column)));
+  }
+
+  private static boolean holdsTruthWords(Profile profile) {
+    return profile.labels().stream().allMatch(label -> Cells.truth(label) >= 0);
+  }
+
+  private static boolean hasLetters(Profile profile) {
+    return profile.labels().stream().allMatch(label -> label.length() == 1);
   }
 
   /** Whether the columns together are 8-bit images, and not only 0 and 1. */
@@ -188,6 +205,10 @@ final class Survey {
   }
 
   static String cell(Table table, Cursor row, int column) {
-    return row.place() + ", " + table.describe(column) + " holds " + Cells.quote(row.spelling(column));
+    return row.place()
+        + ", "
+        + table.describe(column)
+        + " holds "
+        + Cells.quote(row.spelling(column));
   }
 }

@@ -1,6 +1,7 @@
 package org.deepboltzmann.data;
 
 import java.io.IOException;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.deepboltzmann.model.BadInputException;
@@ -113,7 +114,8 @@ final class TextTable implements Table {
         numbers[column] = Cells.number(text, start, end, decimalComma);
         if (Double.isNaN(numbers[column])) {
           String cell = records.cell(column);
-          texts[column] = Cells.isMissing(cell) ? null : cell;
+          texts[column] =
+              Cells.isMissing(cell) ? null : Normalizer.normalize(cell, Normalizer.Form.NFC);
         } else if (decimalComma) {
           marks.see(column, text, start, end);
         }
@@ -128,10 +130,20 @@ final class TextTable implements Table {
         throw Refusal.of(
             "%s repeats the header: remove that line, or pass --no-header if it is data.", place());
       }
+      if (row == 1 && !header().isEmpty() && isDashes()) {
+        throw Refusal.of(
+            "%s looks like a row of units or a rule: remove it, or write NA for missing cells.",
+            place());
+      }
       if (TOTAL.matcher(first).matches()) {
         totals++;
         totalsLine = records.line();
       }
+    }
+
+    private boolean isDashes() {
+      return records.size() > 1
+          && records.cells().stream().allMatch(cell -> cell.matches("[-:\\u2013\\u2014]*"));
     }
 
     private void refuseTotals(long lastLine) {

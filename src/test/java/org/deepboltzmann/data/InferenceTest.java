@@ -126,6 +126,15 @@ class InferenceTest extends Fixtures {
   }
 
   @Test
+  void labelsThatLookAlikeAreOneOrAreReported() {
+    assertEquals("B", kinds(read("a\ncaf\u00e9\ntea\ncafe\u0301\ntea\n")));
+    assertEquals("C", kinds(read("a\nred\nblue\nRed.\nblue\n")));
+    assertWarned("differ only");
+    assertEquals("LB", kinds(read("sex,b\nF,0\nF,1\n")));
+    assertEquals("BB", kinds(read("a,b\nF,T\nF,F\n")));
+  }
+
+  @Test
   void optionsTakeNamesRangesAndAll() {
     String text = "a,b,c,d\n0,1,2,5\n1,0,3,6\n1,1,4,5\n";
     assertEquals(

@@ -39,6 +39,15 @@ class LaterFileTest extends Fixtures {
   }
 
   @Test
+  void modelExposesWrongGuessAboutTheHeader() {
+    Encoding words = read("red,S\nblue,M\nred,S\n").encoding();
+    assertRefused(() -> read("red,S\nblue,M\n", words), "--no-header");
+    String years = "2001,2002,2003\n1.5,2,3\n4,5,6\n7,8,9\n";
+    Encoding model = read(years, DEFAULT.withHeader(ReadOptions.Header.PRESENT)).encoding();
+    assertRefused(() -> read(years, model), "--header");
+  }
+
+  @Test
   void bitsAreNeverDividedBy255() {
     Encoding grey = read(images("0,128,255")).encoding();
     assertArrayEquals(new float[] {1, 0, 1}, Arrays.copyOf(units(read(images("1,0,1"), grey)), 3));

@@ -108,6 +108,7 @@ class TextDialectTest extends Fixtures {
     assertRefused(() -> read("a,b\n0,x\n1,\"y\n0,x\n"), "line 3", "quote");
     assertRefused(() -> read("a,b\n0,1\na,b\n1,0\n"), "line 3", "repeats the header");
     assertRefused(() -> read("who,b\nA,2\nB,3\nTotal,5\n"), "line 4", "totals");
+    assertRefused(() -> read("a,b\n-,-\n0,1\n"), "line 2", "units");
     assertRefused(() -> read(""), "no rows");
     assertRefused(() -> read("a,b\n"), "no rows");
   }

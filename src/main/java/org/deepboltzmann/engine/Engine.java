@@ -74,7 +74,7 @@ public interface Engine extends AutoCloseable {
   /**
    * Copies the step's rows of the table. A missing cell becomes 0.
    *
-   * @param draw if given, each binary unit's value p is replaced by a draw: 1 if its uniform < p
+   * @param draw if given, each binary unit's value p is replaced by a draw: 1 if its uniform &lt; p
    * @param present if given, set to 0 where the cell is missing and 1 elsewhere
    */
   void gather(Table table, Matrix into, @Nullable Site draw, @Nullable Matrix present);

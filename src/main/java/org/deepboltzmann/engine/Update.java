@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One layer's response to its input t. With u and z the unit's {@link Philox} uniform and normal: a
- * binary unit is 1 if u < σ(t); a Gaussian one is t + z; a softmax group takes its first unit's u,
- * and picks the first unit at which the cumulative probability exceeds it, or else the last.
+ * binary unit is 1 if u &lt; σ(t); a Gaussian one is t + z; a softmax group takes its first unit's
+ * u, and picks the first unit at which the cumulative probability exceeds it, or else the last.
  *
  * @param means where to store the conditional means, if anywhere
  * @param draw where to store a sample, if anywhere

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.deepboltzmann.data.Dataset;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.infer.Network;
 import org.deepboltzmann.infer.Posterior;
@@ -82,6 +83,17 @@ public record Evaluator(
     double[] forward = ais.forward(engine);
     double[] backward = reverse ? ais.reverse(rows, engine) : null;
     return likelihood(model, bound, Partition.annealed(ais.logZ0(), forward, backward));
+  }
+
+  /** The same for a data set, which must have been read with the model's encoding. */
+  public Likelihood evaluate(Dbm model, Dataset data, Engine engine) {
+    if (!data.encoding().equals(model.encoding())) {
+      throw new BadInputException(
+          data.name()
+              + " has its own scales and labels: use Dataset.read(file, model.encoding()).");
+    }
+    data.requireComplete();
+    return evaluate(model, data.rows(), engine);
   }
 
   /** Scores more rows, with the log Z that an earlier evaluation of the same model found. */

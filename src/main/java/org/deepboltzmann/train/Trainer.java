@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.deepboltzmann.data.Dataset;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.engine.Site;
 import org.deepboltzmann.model.BadInputException;
@@ -151,6 +152,10 @@ public final class Trainer {
   public Trainer listener(Listener value) {
     listener = value;
     return this;
+  }
+
+  public Dbm fit(Dataset data, Engine engine) {
+    return run(data.encoding(), data.rows(), engine).model();
   }
 
   /** Trains, and gives the pretrained model and the learning curves as well. */

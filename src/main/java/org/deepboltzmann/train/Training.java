@@ -20,4 +20,9 @@ public record Training(
     history = List.copyOf(history);
     warnings = List.copyOf(warnings);
   }
+
+  /** The time spent on steps and measurements, over all resumptions. */
+  public double seconds() {
+    return history.get(history.size() - 1).seconds();
+  }
 }

@@ -1,0 +1,76 @@
+package org.deepboltzmann.jobs;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.deepboltzmann.data.Dataset;
+import org.deepboltzmann.engine.Philox;
+import org.deepboltzmann.engine.Site;
+import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.model.Encoding;
+import org.deepboltzmann.model.Rows;
+
+/**
+ * The rows that one of the paper's tables trains and tests on.
+ *
+ * @param notes where the data is not the paper's
+ */
+record PaperData(Encoding encoding, Rows train, Rows test, List<String> notes) {
+  static PaperData mnist(Path folder) {
+    Path images = find(folder, "train-images-idx3-ubyte", "mnist");
+    Path binarised = find(folder, "binarized_mnist_test.amat", "binarized-mnist");
+    Dataset train = Dataset.read(images);
+    Dataset test = Dataset.read(binarised, train.encoding());
+    return new PaperData(train.encoding(), train.rows(), test.rows(), List.of());
+  }
+
+  /** Standardised pixels. The paper holds out 4,300 of the 24,300 training pairs. */
+  static PaperData norb(Path folder) {
+    Dataset train = Dataset.read(find(folder, "training-dat.mat", "norb"));
+    Dataset test = Dataset.read(find(folder, "testing-dat.mat", "norb"), train.encoding());
+    int count = train.rows().count();
+    int[] order = Philox.permutation(0, count, 0, Site.of(Site.Purpose.SHUFFLE, 0));
+    Rows kept = train.rows().select(Arrays.copyOf(order, count - (int) (count * 43L / 243)));
+    NorbPixels pixels = new NorbPixels(kept);
+    String source =
+        pixels.foveated()
+            ? "The figures are of a Gaussian RBM's 4,000 features, and depend on that RBM"
+            : "These are not the original 96×96 images";
+    return new PaperData(
+        Encoding.of(pixels.units()),
+        pixels.of(kept),
+        pixels.of(test.rows()),
+        List.of(source + ": only the rows' order and gaps compare with the paper's."));
+  }
+
+  /** The largest file with this ending, gzipped or not, in the folder or one of its own folders. */
+  private static Path find(Path folder, String ending, String download) {
+    if (!Files.isDirectory(folder)) {
+      throw new BadInputException(folder + " is not a folder: name the one that holds the data.");
+    }
+    try (Stream<Path> files = Files.walk(folder, 2, FileVisitOption.FOLLOW_LINKS)) {
+      return files
+          .filter(
+              file -> file.toString().endsWith(ending) || file.toString().endsWith(ending + ".gz"))
+          .sorted()
+          .max(Comparator.comparingLong(file -> file.toFile().length()))
+          .orElseThrow(
+              () ->
+                  new BadInputException(
+                      folder
+                          + " has no file named …"
+                          + ending
+                          + ": run 'dbm fetch "
+                          + download
+                          + "' there."));
+    } catch (IOException | UncheckedIOException e) {
+      throw new BadInputException("Cannot list " + folder + ": check its permissions.", e);
+    }
+  }
+}

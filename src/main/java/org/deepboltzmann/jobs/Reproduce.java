@@ -1,0 +1,157 @@
+package org.deepboltzmann.jobs;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.deepboltzmann.engine.Engine;
+import org.deepboltzmann.eval.BeliefNetwork;
+import org.deepboltzmann.eval.Evaluator;
+import org.deepboltzmann.eval.Likelihood;
+import org.deepboltzmann.eval.Partition;
+import org.deepboltzmann.infer.Features;
+import org.deepboltzmann.jobs.Reproduction.Bounds;
+import org.deepboltzmann.jobs.Reproduction.Result;
+import org.deepboltzmann.jobs.Reproduction.Settings;
+import org.deepboltzmann.model.Dbm;
+import org.deepboltzmann.model.Encoding;
+import org.deepboltzmann.model.Listener;
+import org.deepboltzmann.model.Rows;
+import org.deepboltzmann.store.FolderLock;
+import org.deepboltzmann.train.Recipe;
+import org.deepboltzmann.train.Trainer;
+import org.deepboltzmann.train.Training;
+
+/**
+ * Trains and scores the rows of one of the paper's tables. Each model has its own training folder,
+ * and the results are saved after each row, so a repeated call carries on where the last stopped.
+ */
+public final class Reproduce {
+  /** The results' name in the output folder. */
+  public static final String RESULTS_NAME = "results.json";
+
+  private static final int TRAINING_ROWS_TO_SCORE = 10_000;
+  private static final int NORB_FEATURES = 4000;
+
+  private final Settings settings;
+  private final Path out;
+  private final Engine engine;
+  private final Listener listener;
+  private final Evaluator evaluator;
+
+  private Reproduce(Settings settings, Path out, Engine engine, Listener listener) {
+    this.settings = settings;
+    this.out = out;
+    this.engine = engine;
+    this.listener = listener;
+    this.evaluator =
+        Evaluator.defaults()
+            .temperatures(settings.temperatures())
+            .seed(settings.seed())
+            .listener(listener);
+  }
+
+  /**
+   * Completes the named rows, or all if none is named, and returns every row that the folder holds.
+   *
+   * @param data a folder that holds the data's files, or folders that do
+   */
+  @SuppressWarnings("try")
+  public static Reproduction run(
+      Settings settings, List<String> rows, Path data, Path out, Engine engine, Listener listener) {
+    List<PaperTable.Row> wanted = settings.table().rows(rows);
+    Reproduce job = new Reproduce(settings, out, engine, listener);
+    PaperData files =
+        settings.table() == PaperTable.MNIST ? PaperData.mnist(data) : PaperData.norb(data);
+    try (FolderLock lock = FolderLock.acquire(out)) {
+      return job.complete(wanted, files);
+    }
+  }
+
+  private Reproduction complete(List<PaperTable.Row> wanted, PaperData files) {
+    Path file = out.resolve(RESULTS_NAME);
+    Reproduction done = Reproduction.resume(file, settings, files.notes());
+    List<PaperTable.Row> left = new ArrayList<>(wanted);
+    done.results().forEach(result -> left.remove(result.paper()));
+    boolean pixels = settings.table() == PaperTable.NORB && !left.isEmpty();
+    PaperData data = pixels ? norbFeatures(files) : files;
+    for (PaperTable.Row row : left) {
+      listener.note("Row " + row.name() + ", with layers " + row.layers() + ".");
+      boolean directed = row.name().equals(PaperTable.BELIEF_NETWORK);
+      done = done.with(directed ? beliefNetwork(row, data) : machine(row, data));
+      done.write(file);
+    }
+    return done;
+  }
+
+  private Result machine(PaperTable.Row row, PaperData data) {
+    Trainer trainer = Trainer.layers(row.layers().stream().mapToInt(size -> size).toArray());
+    Training training =
+        train(trainer.shares(row.shares()), row.name(), data.encoding(), data.train());
+    Bounds pretrained = bounds(training.pretrained(), data);
+    return new Result(
+        row, pretrained, bounds(training.model(), data), training.seconds(), engine.detail());
+  }
+
+  /** Each RBM is trained by itself, by the recipe that a whole DBM gets. */
+  private Result beliefNetwork(PaperTable.Row row, PaperData data) {
+    Training bottom =
+        train(Trainer.layers(row.layers().get(0)), "dbn-1", data.encoding(), data.train());
+    Rows features = Features.asRows(bottom.model(), data.train(), engine, listener);
+    Training top =
+        train(
+            Trainer.layers(row.layers().get(1)), "dbn-2", Encoding.of(features.units()), features);
+    BeliefNetwork network = new BeliefNetwork(bottom.model(), top.model());
+    Rows some = some(data.train());
+    Partition partition = network.partition(some, evaluator, engine);
+    Bounds bounds =
+        Bounds.of(
+            network.bound(some, partition, evaluator, engine),
+            network.bound(data.test(), partition, evaluator, engine));
+    return new Result(row, null, bounds, bottom.seconds() + top.seconds(), engine.detail());
+  }
+
+  /** The Gaussian RBM is the same under either recipe: CD-1 for the run's number of epochs. */
+  private PaperData norbFeatures(PaperData pixels) {
+    listener.note("The Gaussian RBM, whose features are the table's data.");
+    Dbm rbm =
+        Trainer.layers(NORB_FEATURES)
+            .recipe(Recipe.DEFAULT)
+            .pretrainEpochs(settings.epochs())
+            .epochs(0)
+            .seed(settings.seed())
+            .folder(out.resolve("gaussian-rbm"), Trainer.Existing.RESUME)
+            .listener(listener)
+            .run(pixels.encoding(), pixels.train(), engine)
+            .model();
+    return new PaperData(
+        Encoding.binary(NORB_FEATURES),
+        Features.asRows(rbm, pixels.train(), engine, listener),
+        Features.asRows(rbm, pixels.test(), engine, listener),
+        pixels.notes());
+  }
+
+  private Training train(Trainer trainer, String folder, Encoding encoding, Rows rows) {
+    if (settings.pretrainEpochs() != null) {
+      trainer.pretrainEpochs(settings.pretrainEpochs());
+    }
+    return trainer
+        .recipe(settings.recipe())
+        .epochs(settings.epochs())
+        .seed(settings.seed())
+        .folder(out.resolve(folder), Trainer.Existing.RESUME)
+        .listener(listener)
+        .run(encoding, rows, engine);
+  }
+
+  private Bounds bounds(Dbm model, PaperData data) {
+    Likelihood train = evaluator.evaluate(model, some(data.train()), engine);
+    return Bounds.of(train, evaluator.evaluate(model, data.test(), train.partition(), engine));
+  }
+
+  private static Rows some(Rows rows) {
+    int count = Math.min(rows.count(), TRAINING_ROWS_TO_SCORE);
+    return rows.select(
+        IntStream.range(0, count).map(i -> (int) ((long) i * rows.count() / count)).toArray());
+  }
+}

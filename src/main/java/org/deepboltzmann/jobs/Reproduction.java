@@ -1,0 +1,137 @@
+package org.deepboltzmann.jobs;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.deepboltzmann.data.AtomicFile;
+import org.deepboltzmann.eval.Likelihood;
+import org.deepboltzmann.eval.Partition;
+import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.train.Recipe;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Our figures for some rows of one of the paper's tables.
+ *
+ * @param notes where the data is not the paper's
+ */
+public record Reproduction(Settings settings, List<String> notes, List<Result> results) {
+  private static final ObjectMapper JSON =
+      new ObjectMapper().setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE);
+
+  /**
+   * What all rows share.
+   *
+   * @param pretrainEpochs null leaves it to the recipe
+   */
+  public record Settings(
+      PaperTable table,
+      Recipe recipe,
+      @Nullable Integer pretrainEpochs,
+      int epochs,
+      int temperatures,
+      long seed) {
+    /** The paper's epochs of fine-tuning. */
+    public static final int EPOCHS = 300;
+
+    public Settings {
+      if (epochs < 0 || (pretrainEpochs != null && pretrainEpochs < 0)) {
+        throw new BadInputException("Epochs must be 0 or more.");
+      }
+    }
+  }
+
+  /**
+   * One model's bounds, in nats per row.
+   *
+   * @param train on at most 10,000 evenly spaced training rows
+   * @param testLow the test bound at the top of log Z's interval of 3 standard errors
+   * @param testHigh at its bottom, which may be undefined
+   * @param gap log Z from annealing backwards, less log Z from annealing forwards
+   */
+  public record Bounds(
+      double train,
+      double test,
+      double testLow,
+      @Nullable Double testHigh,
+      double logZ,
+      double gap,
+      List<String> warnings) {
+    static Bounds of(Likelihood train, Likelihood test) {
+      Partition z = test.partition();
+      double unnormalised = test.logProb() + z.logZ();
+      return new Bounds(
+          train.logProb(),
+          test.logProb(),
+          unnormalised - z.high(),
+          z.low().isPresent() ? Double.valueOf(unnormalised - z.low().getAsDouble()) : null,
+          z.logZ(),
+          z.reverse().orElseThrow() - z.logZ(),
+          test.warnings());
+    }
+  }
+
+  /**
+   * One row.
+   *
+   * @param pretrained null for the Deep Belief Network
+   * @param seconds spent training
+   * @param engine the device, or the CPU engine's threads
+   */
+  public record Result(
+      PaperTable.Row paper,
+      @Nullable Bounds pretrained,
+      Bounds fineTuned,
+      double seconds,
+      String engine) {}
+
+  public Reproduction {
+    notes = List.copyOf(notes);
+    results = List.copyOf(results);
+  }
+
+  /** What the file holds, which must have these settings; or nothing yet, if there is no file. */
+  static Reproduction resume(Path file, Settings settings, List<String> notes) {
+    if (!Files.exists(file)) {
+      return new Reproduction(settings, notes, List.of());
+    }
+    Reproduction saved;
+    try {
+      saved = JSON.readValue(file.toFile(), Reproduction.class);
+    } catch (IOException e) {
+      throw new BadInputException(file + " is not our results: choose another folder.", e);
+    }
+    if (saved == null || !settings.equals(saved.settings())) {
+      throw new BadInputException(
+          file + " was made with other settings: repeat those in it, or choose another folder.");
+    }
+    return saved;
+  }
+
+  /** The saved file's contents, as maps, lists, numbers and text. */
+  public Map<?, ?> asJson() {
+    return JSON.convertValue(this, Map.class);
+  }
+
+  Reproduction with(Result result) {
+    List<Result> all = new ArrayList<>(results);
+    all.add(result);
+    all.sort(Comparator.comparingInt(each -> settings.table().rows().indexOf(each.paper())));
+    return new Reproduction(settings, notes, all);
+  }
+
+  void write(Path file) {
+    AtomicFile.write(
+        file,
+        out -> {
+          out.write(JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(this));
+          out.write('\n');
+        });
+  }
+}

@@ -256,6 +256,7 @@
             <googleJavaFormat>
               <version>1.28.0</version>
               <reorderImports>true</reorderImports>
+              <reflowLongStrings>true</reflowLongStrings>
             </googleJavaFormat>
           </java>
         </configuration>

@@ -91,7 +91,7 @@ public record TensorFile(Map<String, String> metadata, Map<String, Tensor> tenso
       Tensor tensor = entry.getValue();
       for (int done = 0; done < tensor.length(); ) {
         done += tensor.encode(done, block);
-        out.write(block.array(), 0, block.limit());
+        out.write(block.array(), block.arrayOffset(), block.limit());
       }
     }
   }

@@ -75,7 +75,11 @@ final class Failures {
     List<String> near =
         e instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
     String hint = near.isEmpty() ? "" : " Did you mean " + String.join(" or ", near) + "?";
-    String message = String.valueOf(e.getMessage()).replaceFirst("\\.$", "");
+    String message =
+        String.valueOf(e.getMessage())
+            .replaceFirst("\\.$", "")
+            .replaceFirst("is not an? (int|long)$", "is not a whole number in range")
+            .replaceFirst("is not a double$", "is not a number");
     return message + "." + hint + " See '" + command + " --help'.";
   }
 

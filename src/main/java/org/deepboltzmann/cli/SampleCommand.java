@@ -71,14 +71,13 @@ final class SampleCommand extends Subcommand {
     }
     Sampler sampler =
         Sampler.defaults().burnIn(burnIn).thin(thin).seed(seed.value).listener(console);
-    Source source = List.of("chains", "noise").contains(start) ? null : outputs.data(start);
+    Source source = List.of("chains", "noise").contains(start) ? null : startingRows();
     Dbm model = ModelFile.read(outputs.model(modelFile));
     boolean picture = Outputs.hasExtension(out, ".png");
-    if (picture) {
-      outputs.checkFile(out);
-    } else {
-      outputs.checkRows(out);
+    if (!picture) {
+      requireRowFormat();
     }
+    outputs.checkFile(out);
     if (source != null) {
       sampler =
           sampler.from(
@@ -88,6 +87,23 @@ final class SampleCommand extends Subcommand {
     }
     try (Engine engine = engines.open(console)) {
       return print(picture ? draw(sampler, model, engine) : write(sampler, model, engine), engine);
+    }
+  }
+
+  private Source startingRows() {
+    try {
+      return outputs.data(start);
+    } catch (BadInputException e) {
+      throw new BadInputException(
+          "--start takes chains, noise or a data file, and " + start + " does not exist.", e);
+    }
+  }
+
+  private void requireRowFormat() {
+    try {
+      RowWriter.checkName(out);
+    } catch (BadInputException e) {
+      throw new BadInputException(e.getMessage() + " For a picture, end it in .png.", e);
     }
   }
 

@@ -3,6 +3,7 @@ package org.deepboltzmann.train;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,6 +35,19 @@ final class RunFolder implements AutoCloseable {
   RunFolder(Path folder) {
     this.folder = folder;
     this.lock = FolderLock.acquire(folder);
+    removeHalfWrittenFiles();
+  }
+
+  /** A run that is killed while it saves leaves one. The lock shows that nobody is writing it. */
+  private void removeHalfWrittenFiles() {
+    String ours = ".{" + String.join(",", Trainer.FILES) + "}.*" + AtomicFile.PARTIAL_SUFFIX;
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, ours)) {
+      for (Path file : files) {
+        Files.delete(file);
+      }
+    } catch (IOException ignored) {
+      // They only take up space.
+    }
   }
 
   /** Refuses a folder that holds a run's files. */

@@ -1,0 +1,85 @@
+package org.deepboltzmann.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.concurrent.CompletionException;
+import org.deepboltzmann.jobs.Conformance.Difference;
+import org.deepboltzmann.jobs.Doctor.Finding;
+import org.junit.jupiter.api.Test;
+
+class ConsoleTest {
+  private final StringWriter out = new StringWriter();
+  private final StringWriter err = new StringWriter();
+  private final Console console =
+      new Console(new PrintWriter(out), new PrintWriter(err), true, () -> false);
+  private long millis;
+
+  @Test
+  void aDayOfProgressMakesAShortPlainLog() {
+    Progress progress = new Progress(new PrintWriter(err), false, () -> millis);
+    for (int second = 0; second <= 86_400; second++) {
+      millis = 1000L * second;
+      progress.update("Fine-tuning", second, 86_400);
+    }
+    List<String> lines = err.toString().lines().toList();
+    assertEquals(List.of("Fine-tuning...", "Fine-tuning: 0%, 23:59:50 left"), lines.subList(0, 2));
+    assertTrue(lines.size() < 320, lines.size() + " lines");
+  }
+
+  @Test
+  void theBarIsErasedBeforeANote() {
+    console.progress("Sampling", 1, 2);
+    console.note("Hello");
+    String bar = "Sampling [############------------] 50%";
+    assertEquals(
+        "\r" + bar + "\r" + " ".repeat(bar.length()) + "\rHello", err.toString().stripTrailing());
+  }
+
+  @Test
+  void aFilesControlCharactersNeverReachTheTerminal() {
+    console.print("%s", "a\u001b[2Jb");
+    assertEquals("a [2Jb", out.toString().strip());
+  }
+
+  @Test
+  void jsonHasNullForWhatIsNotFinite() {
+    JsonObject object =
+        new JsonObject()
+            .put("é\"", Arrays.asList(Double.NaN, Float.POSITIVE_INFINITY, null, 1e-7, true))
+            .put("low", OptionalDouble.empty());
+    assertEquals("{\"\\u00E9\\\"\":[null,null,null,1.0E-7,true],\"low\":null}", object.toString());
+  }
+
+  @Test
+  void systemFaultsBecomeSentences() {
+    assertEquals(1, Failures.report(new CompletionException(new OutOfMemoryError()), console));
+    assertEquals(
+        1, Failures.report(new UncheckedIOException(new AccessDeniedException("f")), console));
+    assertEquals(1, Failures.report(new IOException("Stale file handle"), console));
+    List<String> lines = err.toString().lines().toList();
+    assertTrue(lines.get(0).contains("JAVA_OPTS=-Xmx"));
+    assertEquals("dbm: f is out of reach: check its permissions.", lines.get(1));
+    assertTrue(lines.get(2).contains("Stale file handle"));
+  }
+
+  @Test
+  void doctorFailsOnAMismatchOrOnAnEngineThatWasAskedFor() {
+    DoctorCommand doctor = new DoctorCommand(console);
+    Finding absent = new Finding("cuda", false, "No driver.", List.of());
+    Finding wrong =
+        new Finding("cpu", true, "2 threads", List.of(new Difference("sum", Double.NaN, 1)));
+    assertEquals(0, doctor.conclude(List.of(absent), false));
+    assertEquals(1, doctor.conclude(List.of(absent), true));
+    assertEquals(1, doctor.conclude(List.of(absent, wrong), false));
+    assertTrue(out.toString().contains("MISMATCH"));
+  }
+}

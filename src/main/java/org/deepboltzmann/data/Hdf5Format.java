@@ -11,6 +11,7 @@ import io.jhdf.object.datatype.FloatingPoint;
 import io.jhdf.object.datatype.OrderedDataType;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,8 +42,14 @@ final class Hdf5Format {
       throw e;
     } catch (RuntimeException | StackOverflowError e) {
       throw new BadInputException(
-          blob.name() + " is damaged, or uses a part of HDF5 that cannot be read here: save the array as .npy.",
+          blob.name()
+              + " is damaged, or uses a part of HDF5 that cannot be read here: save the array as .npy.",
           e);
+    } catch (OutOfMemoryError e) {
+      if (Files.size(file) * Limits.DEFLATE_RATIO < Runtime.getRuntime().maxMemory() / 2) {
+        throw Blob.damaged(blob.name(), "a header claims more than the file holds");
+      }
+      throw e;
     }
   }
 
@@ -66,7 +73,8 @@ final class Hdf5Format {
     io.jhdf.api.Attribute matlab = array.getAttribute("MATLAB_class");
     return !array.isScalar()
         && type(array.getDataType()).isPresent()
-        && (matlab == null || String.valueOf(matlab.getData()).matches("double|single|logical|u?int\\d+"));
+        && (matlab == null
+            || String.valueOf(matlab.getData()).matches("double|single|logical|u?int\\d+"));
   }
 
   /** Booleans are stored as an enumeration over bytes. */
@@ -80,7 +88,8 @@ final class Hdf5Format {
       return ElementType.of(whole.isSigned() ? 'i' : 'u', type.getSize());
     }
     // The width of the exponent tells IEEE 754's types from others, such as bfloat16.
-    return type instanceof FloatingPoint real && real.getExponentSize() == Map.of(2, 5, 4, 8, 8, 11).getOrDefault(type.getSize(), -1)
+    return type instanceof FloatingPoint real
+            && real.getExponentSize() == Map.of(2, 5, 4, 8, 8, 11).getOrDefault(type.getSize(), -1)
         ? ElementType.of('f', type.getSize())
         : Optional.empty();
   }
@@ -100,7 +109,10 @@ final class Hdf5Format {
       throw Blob.damaged(name, "its header claims more than the file holds");
     }
     ByteBuffer elements =
-        array.getDataBuffer().slice().order(((OrderedDataType) base(array.getDataType())).getByteOrder());
+        array
+            .getDataBuffer()
+            .slice()
+            .order(((OrderedDataType) base(array.getDataType())).getByteOrder());
     if (elements.limit() < bytes) {
       throw Blob.damaged(name, "its header claims more than the file holds");
     }
@@ -110,8 +122,10 @@ final class Hdf5Format {
         type,
         () ->
             transposed
-                ? ArrayTable.columnMajor(dimensions, i -> type.get(elements, (int) i * type.bytes()))
+                ? ArrayTable.columnMajor(
+                    dimensions, i -> type.get(elements, (int) i * type.bytes()))
                 : (row, into) ->
-                    Arrays.setAll(into, c -> type.get(elements, (row * into.length + c) * type.bytes())));
+                    Arrays.setAll(
+                        into, c -> type.get(elements, (row * into.length + c) * type.bytes())));
   }
 }

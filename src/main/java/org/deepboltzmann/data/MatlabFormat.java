@@ -22,18 +22,29 @@ import us.hebi.matlab.mat.types.Sparse;
 
 /** MATLAB's formats 5 to 7, through the MAT File Library. */
 final class MatlabFormat {
+  private static final int ROWS_PER_ENTRY = 10_000;
+
+  /** By default large arrays would be outside the heap, and stay until they were closed. */
+  private static final BufferAllocator ON_HEAP =
+      new BufferAllocator() {
+        @Override
+        public ByteBuffer allocate(int bytes) {
+          return ByteBuffer.allocate(bytes);
+        }
+
+        @Override
+        public void release(ByteBuffer buffer) {}
+      };
+
   private MatlabFormat() {}
 
   static Table read(Blob blob, @Nullable String wanted) throws IOException {
+    MatlabTags.check(blob);
     Path file = blob.asFile();
-    long mostBytes = file.toFile().length() * Limits.DEFLATE_RATIO;
+
     try {
       List<EntryHeader> variables = new ArrayList<>();
-      read(
-          blob.name(),
-          mostBytes,
-          Sources.openFile(file.toFile()),
-          header -> !variables.add(header));
+      read(Sources.openFile(file.toFile()), header -> !variables.add(header));
       List<String> names =
           variables.stream().filter(MatlabFormat::isNumeric).map(EntryHeader::getName).toList();
       String chosen = Formats.choose(blob.name(), names, wanted);
@@ -41,19 +52,14 @@ final class MatlabFormat {
       EntryHeader header = variables.stream().filter(isChosen).findFirst().orElseThrow();
       Source source =
           header.getType() == MatlabType.Sparse && header.isLogical()
-              ? Sources.wrap(LogicalSparse.mended(file, variables.indexOf(header)))
+              ? Sources.wrap(MatlabTags.logicalSparse(file, variables.indexOf(header)))
               : Sources.openFile(file.toFile());
-      MatFile content = read(blob.name(), mostBytes, source, isChosen);
+      MatFile content = read(source, isChosen);
       return table(blob.name() + ":" + chosen, content.getMatrix(chosen));
     } catch (BadInputException | RunFailedException e) {
       throw e;
     } catch (RuntimeException | IOException e) {
       throw Blob.damaged(blob.name(), "it does not follow MATLAB's format");
-    } catch (OutOfMemoryError e) {
-      if (mostBytes < Runtime.getRuntime().maxMemory() / 2) {
-        throw Blob.damaged(blob.name(), "a header claims more than the file holds");
-      }
-      throw e;
     }
   }
 
@@ -65,26 +71,11 @@ final class MatlabFormat {
     };
   }
 
-  private static MatFile read(
-      String name, long mostBytes, Source source, Predicate<EntryHeader> filter)
-      throws IOException {
-    BufferAllocator heap =
-        new BufferAllocator() {
-          @Override
-          public ByteBuffer allocate(int bytes) {
-            if (bytes > mostBytes) {
-              throw Blob.damaged(name, "a header claims more than the file holds");
-            }
-            return ByteBuffer.allocate(bytes);
-          }
-
-          @Override
-          public void release(ByteBuffer buffer) {}
-        };
+  private static MatFile read(Source source, Predicate<EntryHeader> filter) throws IOException {
     try (source) {
       return Mat5.newReader(source)
           .disableSubsystemProcessing()
-          .setBufferAllocator(heap)
+          .setBufferAllocator(ON_HEAP)
           .setEntryFilter(filter::test)
           .readMat();
     }
@@ -126,6 +117,12 @@ final class MatlabFormat {
           }
           entries.add(new Entry(row, column, real));
         });
+    // Empty rows take no space in the file, so its size is no check on their number.
+    if (sparse.getNumRows() > ROWS_PER_ENTRY * (entries.size() + 1L)) {
+      throw Refusal.of(
+          "%s has %d rows but only %d entries: remove the empty rows, or check that it is intact.",
+          name, sparse.getNumRows(), entries.size());
+    }
     entries.sort((a, b) -> Integer.compare(a.row(), b.row()));
     return () ->
         new ArrayTable.RowReader() {

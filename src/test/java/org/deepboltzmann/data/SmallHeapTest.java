@@ -46,7 +46,9 @@ class SmallHeapTest extends Fixtures {
     expected.put(file(zip(lyingNpy, "x.npy")).toString(), "more than it holds");
     expected.put(
         file("\u0093NUMPY\2\0\377\377\377\177".getBytes(ISO_8859_1)).toString(), "in its header");
-    expected.put(file(lyingMatlab()) + ":plain", "damaged");
+    expected.put(file(lyingMatlab(132, 256, -16)) + ":plain", "claims more");
+    expected.put(file(lyingMatlab(196, 192, 2_000_000_000)) + ":plain", "claims more");
+    expected.put(file(lyingMatlab(512, 4, 900_000_000)) + ":sparse", "only 23 entries");
     expected.put(file(gzip("0,".repeat(300_000).getBytes(UTF_8))).toString(), "250,000 columns");
     expected.put(
         file(gzip("1".repeat(9_000_000).getBytes(UTF_8))).toString(), "characters in a row");
@@ -72,12 +74,11 @@ class SmallHeapTest extends Fixtures {
     }
   }
 
-  /** The first variable's 192 bytes of numbers, made to claim 2 GB. */
-  private static byte[] lyingMatlab() throws IOException {
+  /** A MATLAB file with one of its sizes changed. */
+  private static byte[] lyingMatlab(int at, int size, int claim) throws IOException {
     ByteBuffer file = ByteBuffer.wrap(resource("scipy.mat")).order(ByteOrder.LITTLE_ENDIAN);
-    int size = 196;
-    assertEquals(192, file.getInt(size));
-    return file.putInt(size, 2_000_000_000).array();
+    assertEquals(size, file.getInt(at));
+    return file.putInt(at, claim).array();
   }
 
   /** 320 MB in Fortran order, which cannot be streamed. The file is a hole, and takes no space. */

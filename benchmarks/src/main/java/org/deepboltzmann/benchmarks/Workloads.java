@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.deepboltzmann.data.Dataset;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.eval.Ais;
 import org.deepboltzmann.eval.Evaluator;
@@ -37,7 +38,7 @@ final class Workloads {
     this.folder = folder;
     this.engine = engine;
     this.side = side;
-    this.digits = new Pixels(folder.resolve("data/mnist/train-images-idx3-ubyte.gz"));
+    this.digits = Dataset.read(folder.resolve("data/mnist/train-images-idx3-ubyte.gz")).rows();
   }
 
   void run(String name) {

@@ -72,9 +72,9 @@ interface Kernels {
    * Each cell's Philox word.
    *
    * @param block the first word of the counter of the tile's first column
-   * @param planes scratch space of a tile's size
+   * @param planes scratch space: four quarters of a tile
    */
-  void philox(Noise noise, int block, int firstRow, int rows, int[] planes, int[] words);
+  void philox(Noise noise, int block, int firstRow, int rows, int[][] planes, int[] words);
 
   /** 1 where the word's uniform is below the probability, else 0. */
   void bernoulli(int[] words, float[] probabilities, float[] into, int count);

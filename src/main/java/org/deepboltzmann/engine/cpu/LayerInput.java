@@ -17,6 +17,9 @@ final class LayerInput {
   /** What the element-wise steps cost a cell, in multiply-adds. */
   private static final int RESPONSE_COST = 64;
 
+  /** Enough tasks for each thread that none waits long for the last. */
+  private static final int TASKS_EACH = 8;
+
   private static final float[] NO_BIAS = new float[PANEL];
 
   /** What becomes of a tile's input, which is in {@link Scratch#inputs}. */
@@ -68,7 +71,7 @@ final class LayerInput {
 
   /** Tall blocks reuse the weights best; shorter ones are cut only to give each thread a few. */
   private int blockRows(int panels, int threads) {
-    int wanted = threads == 1 ? 1 : Lanes.parts(3 * threads, panels);
+    int wanted = threads == 1 ? 1 : Lanes.parts(TASKS_EACH * threads, panels);
     int blocks = Math.max(wanted, Lanes.parts(input.rows(), Scratch.BLOCK_ROWS));
     return STRIP * Math.max(1, Lanes.parts(input.rows(), blocks * STRIP));
   }

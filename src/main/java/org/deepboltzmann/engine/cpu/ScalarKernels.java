@@ -97,7 +97,7 @@ final class ScalarKernels implements Kernels {
   }
 
   @Override
-  public void philox(Noise noise, int block, int firstRow, int rows, int[] planes, int[] words) {
+  public void philox(Noise noise, int block, int firstRow, int rows, int[][] planes, int[] words) {
     for (int i = 0; i < rows * PANEL; i++) {
       int first = block + i % PANEL / 4;
       int row = firstRow + i / PANEL;

@@ -18,7 +18,7 @@ final class Scratch {
   final float[] normals = new float[TILE];
   final int[] words = new int[TILE];
   final int[] angles = new int[TILE];
-  final int[] planes = new int[TILE];
+  final int[][] planes = new int[4][TILE / 4];
   final int[] bits = new int[Lanes.STRIP * Lanes.DEPTH / Integer.SIZE];
   private float[] row = new float[0];
   private double[] odds = new double[0];

@@ -60,30 +60,24 @@ final class VectorFunctions {
 
   static void softplusGain(float[] inputs, float[] means, float stride, float[] slopes, int count) {
     if (isShort(stride, slopes, count)) {
-      gainBySeries(means, stride, slopes, slopes, count);
+      OutOfLine.run(() -> gainBySeries(means, stride, slopes, slopes, count));
       return;
     }
     // Few temperatures or huge weights. Each cell chooses for itself, so tiling changes no bit.
     float[] series = new float[count];
     float[] ratios = new float[count];
-    gainBySeries(means, stride, slopes, series, count);
-    for (int i = 0; i < count; i += LANES) {
-      FloatVector t = fromArray(FLOATS, inputs, i);
-      t.sub(fromArray(FLOATS, slopes, i).mul(stride)).abs().intoArray(ratios, i);
-    }
-    logistic(ratios, ratios, count);
-    divideByLikelier(ratios, means, count);
-    log(ratios, count);
-    chooseGain(inputs, series, ratios, stride, slopes, count);
+    OutOfLine.run(() -> gainBySeries(means, stride, slopes, series, count));
+    OutOfLine.run(() -> distanceBefore(inputs, stride, slopes, ratios, count));
+    OutOfLine.run(() -> logistic(ratios, ratios, count));
+    OutOfLine.run(() -> divideByLikelier(ratios, means, count));
+    OutOfLine.run(() -> log(ratios, count));
+    OutOfLine.run(() -> chooseGain(inputs, series, ratios, stride, slopes, count));
   }
 
   static void normal(int[] radii, int[] angles, float[] into, int count) {
-    for (int i = 0; i < count; i += LANES) {
-      IntVector word = IntVector.fromArray(INTS, radii, i).lanewise(LSHR, 8);
-      ((FloatVector) word.convert(I2F, 0)).fma(-0x1p-24f, 1f).intoArray(into, i);
-    }
-    log(into, count);
-    turn(angles, into, count);
+    OutOfLine.run(() -> complement(radii, into, count));
+    OutOfLine.run(() -> log(into, count));
+    OutOfLine.run(() -> turn(angles, into, count));
   }
 
   private static boolean isShort(float stride, float[] slopes, int count) {
@@ -110,6 +104,15 @@ final class VectorFunctions {
     }
   }
 
+  /** The magnitude of the input one stride before. */
+  private static void distanceBefore(
+      float[] inputs, float stride, float[] slopes, float[] into, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      FloatVector step = fromArray(FLOATS, slopes, i).mul(stride);
+      fromArray(FLOATS, inputs, i).sub(step).abs().intoArray(into, i);
+    }
+  }
+
   /** Divides by σ(|t|), given σ(t). */
   private static void divideByLikelier(float[] values, float[] means, int count) {
     for (int i = 0; i < count; i += LANES) {
@@ -128,6 +131,14 @@ final class VectorFunctions {
       VectorMask<Float> isLong = step.abs().compare(GT, SERIES_LIMIT);
       FloatVector gain = straight.add(fromArray(FLOATS, curved, i));
       fromArray(FLOATS, series, i).blend(gain, isLong).intoArray(slopes, i);
+    }
+  }
+
+  /** One less each word's uniform. */
+  private static void complement(int[] words, float[] into, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      IntVector word = IntVector.fromArray(INTS, words, i).lanewise(LSHR, 8);
+      ((FloatVector) word.convert(I2F, 0)).fma(-0x1p-24f, 1f).intoArray(into, i);
     }
   }
 

@@ -1,5 +1,6 @@
 package org.deepboltzmann.engine.cpu;
 
+import static jdk.incubator.vector.IntVector.broadcast;
 import static jdk.incubator.vector.IntVector.fromArray;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.XOR;
@@ -8,78 +9,78 @@ import static org.deepboltzmann.engine.cpu.Lanes.PANEL;
 import static org.deepboltzmann.engine.cpu.Lanes.TILE;
 import static org.deepboltzmann.engine.cpu.VectorKernels.INTS;
 
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import jdk.incubator.vector.IntVector;
 
 /**
- * Philox4x32-10 for a whole tile, a round at a time, with one counter in each lane. The four words
- * of the counters lie in four planes of one array.
+ * Philox4x32-10 for a whole tile, half a round at a time, with one counter in each lane. Each of a
+ * counter's four words lies in a plane of its own. A round works in place, and so leaves word w in
+ * the plane that held word w + 1.
  */
 final class VectorPhilox {
-  private static final int M0 = 0xD2511F53;
-  private static final int M1 = 0xCD9E8D57;
+  private static final int ROUNDS = 10;
+  private static final int[] MULTIPLIERS = {0xCD9E8D57, 0xD2511F53};
+  private static final int[] KEY_STEPS = {0x9E3779B9, 0xBB67AE85};
   private static final int HALF = 0xFFFF;
-  private static final int PLANE = TILE / 4;
   private static final int BLOCKS = PANEL / 4;
-  private static final int[] BLOCK = IntStream.range(0, PLANE).map(i -> i % BLOCKS).toArray();
-  private static final int[] ROW = IntStream.range(0, PLANE).map(i -> i / BLOCKS).toArray();
+  private static final int[] BLOCK = IntStream.range(0, TILE / 4).map(i -> i % BLOCKS).toArray();
+  private static final int[] ROW = IntStream.range(0, TILE / 4).map(i -> i / BLOCKS).toArray();
 
   private VectorPhilox() {}
 
-  static void fill(Noise noise, int block, int firstRow, int rows, int[] planes, int[] words) {
+  static void fill(Noise noise, int block, int firstRow, int rows, int[][] planes, int[] words) {
     int counters = rows * BLOCKS;
-    start(block, firstRow, noise.step(), noise.site(), planes, counters);
-    int key0 = (int) noise.seed();
-    int key1 = (int) (noise.seed() >>> 32);
-    for (int round = 0; round < 10; round++) {
-      round(key0 + round * 0x9E3779B9, key1 + round * 0xBB67AE85, planes, counters);
+    count(block, firstRow, planes[0], planes[1], counters);
+    Arrays.fill(planes[2], noise.step());
+    Arrays.fill(planes[3], noise.site());
+    for (int turn = 0; turn < 2 * ROUNDS; turn++) {
+      int round = turn / 2;
+      int half = turn % 2;
+      int key = (int) (noise.seed() >>> (Integer.SIZE * half)) + round * KEY_STEPS[half];
+      int first = round + 2 * half;
+      mix(planes[(first + 2) % 4], MULTIPLIERS[half], planes[(first + 1) % 4], key, counters);
     }
     interleave(planes, words, counters);
   }
 
-  private static void start(int block, int row, int step, int site, int[] planes, int counters) {
-    for (int i = 0; i < counters; i += LANES) {
-      fromArray(INTS, BLOCK, i).add(block).intoArray(planes, i);
-      fromArray(INTS, ROW, i).add(row).intoArray(planes, PLANE + i);
-      IntVector.broadcast(INTS, step).intoArray(planes, 2 * PLANE + i);
-      IntVector.broadcast(INTS, site).intoArray(planes, 3 * PLANE + i);
-    }
-  }
-
-  /** The Vector API has no high product, so it is built from 16-bit halves. */
-  private static void round(int key0, int key1, int[] planes, int counters) {
-    for (int i = 0; i < counters; i += LANES) {
-      IntVector c0 = fromArray(INTS, planes, i);
-      IntVector c1 = fromArray(INTS, planes, PLANE + i);
-      IntVector c2 = fromArray(INTS, planes, 2 * PLANE + i);
-      IntVector c3 = fromArray(INTS, planes, 3 * PLANE + i);
-
-      // M0's halves add up to less than 2¹⁶, so its middle terms cannot overflow together.
-      IntVector low = c0.and(HALF);
-      IntVector high = c0.lanewise(LSHR, 16);
-      IntVector middle = high.mul(M0 & HALF).add(low.mul(M0 & HALF).lanewise(LSHR, 16));
-      middle = middle.add(low.mul(M0 >>> 16));
-      IntVector top0 = high.mul(M0 >>> 16).add(middle.lanewise(LSHR, 16));
-
-      low = c2.and(HALF);
-      high = c2.lanewise(LSHR, 16);
-      middle = high.mul(M1 & HALF).add(low.mul(M1 & HALF).lanewise(LSHR, 16));
-      IntVector carry = low.mul(M1 >>> 16).add(middle.and(HALF)).lanewise(LSHR, 16);
-      IntVector top1 = high.mul(M1 >>> 16).add(middle.lanewise(LSHR, 16)).add(carry);
-
-      top1.lanewise(XOR, c1.lanewise(XOR, key0)).intoArray(planes, i);
-      c2.mul(M1).intoArray(planes, PLANE + i);
-      top0.lanewise(XOR, c3.lanewise(XOR, key1)).intoArray(planes, 2 * PLANE + i);
-      c0.mul(M0).intoArray(planes, 3 * PLANE + i);
-    }
-  }
-
-  private static void interleave(int[] planes, int[] words, int counters) {
+  private static void count(int block, int firstRow, int[] blocks, int[] rows, int counters) {
     for (int i = 0; i < counters; i++) {
-      words[4 * i] = planes[i];
-      words[4 * i + 1] = planes[PLANE + i];
-      words[4 * i + 2] = planes[2 * PLANE + i];
-      words[4 * i + 3] = planes[3 * PLANE + i];
+      blocks[i] = block + BLOCK[i];
+      rows[i] = firstRow + ROW[i];
+    }
+  }
+
+  /**
+   * Replaces each factor by the low word of its product, and adds the high word and the key to the
+   * other word, bitwise. The Vector API has no high product, so it is built from 16-bit halves.
+   */
+  private static void mix(int[] factors, int multiplier, int[] others, int key, int counters) {
+    IntVector mask = broadcast(INTS, HALF);
+    IntVector lower = broadcast(INTS, multiplier & HALF);
+    IntVector upper = broadcast(INTS, multiplier >>> 16);
+    for (int i = 0; i < counters; i += LANES) {
+      IntVector factor = fromArray(INTS, factors, i);
+      IntVector low = factor.and(mask);
+      IntVector high = factor.lanewise(LSHR, 16);
+      IntVector middle = high.mul(lower).add(low.mul(lower).lanewise(LSHR, 16));
+      IntVector carry = low.mul(upper).add(middle.and(mask)).lanewise(LSHR, 16);
+      IntVector top = high.mul(upper).add(middle.lanewise(LSHR, 16)).add(carry);
+      fromArray(INTS, others, i).lanewise(XOR, key).lanewise(XOR, top).intoArray(others, i);
+      factor.mul(multiplier).intoArray(factors, i);
+    }
+  }
+
+  private static void interleave(int[][] planes, int[] words, int counters) {
+    int[] first = planes[ROUNDS % 4];
+    int[] second = planes[(ROUNDS + 1) % 4];
+    int[] third = planes[(ROUNDS + 2) % 4];
+    int[] fourth = planes[(ROUNDS + 3) % 4];
+    for (int i = 0; i < counters; i++) {
+      words[4 * i] = first[i];
+      words[4 * i + 1] = second[i];
+      words[4 * i + 2] = third[i];
+      words[4 * i + 3] = fourth[i];
     }
   }
 }

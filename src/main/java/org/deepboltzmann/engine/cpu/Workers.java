@@ -16,7 +16,7 @@ final class Workers implements AutoCloseable {
   static final long GRAIN = 1 << 19;
 
   /** How long a thread with nothing to do stays awake: about what waking it again would cost. */
-  private static final long SPIN_NANOS = 50_000;
+  private static final long SPIN_NANOS = 100_000;
 
   /** One pass of a loop. */
   interface Task {

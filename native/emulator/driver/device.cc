@@ -15,8 +15,8 @@ namespace emulator {
 
 int counts[kCounts];
 long settings[kSettings] = {Variable("MEMORY", 1L << 31), Variable("FAIL_ALLOCATION", 0),
-                            Variable("FAIL_LAUNCH", 0), Variable("REFUSE_LAUNCH", 0),
-                            Variable("CAPABILITY", 90)};
+                            Variable("FAIL_LAUNCH", 0),   Variable("REFUSE_LAUNCH", 0),
+                            Variable("CAPABILITY", 90),   Variable("LINGER", 0)};
 
 namespace {
 

@@ -32,6 +32,8 @@ enum Count {
   kDirectLaunches,  // kernels and products given to a stream, neither captured nor in a graph
   kKernelsRun,
   kProductsRun,
+  kIdleKernels,  // in the modules loaded so far, those that have not run
+  kCaptures,
   kCounts,
 };
 enum Setting {
@@ -40,6 +42,7 @@ enum Setting {
   kFailLaunch,      // the same, for a kernel as it runs
   kRefuseLaunch,    // the same, for a kernel as it is launched; not sticky
   kCapability,      // the compute capability, as 10 * major + minor
+  kLinger,          // milliseconds that a capture stays open, for other threads to run into it
   kSettings,
 };
 extern int counts[kCounts];

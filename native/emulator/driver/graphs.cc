@@ -1,4 +1,6 @@
 // Stream capture and graphs. A node keeps the arguments that it was captured with.
+#include <unistd.h>
+
 #include <cstdio>
 #include <unordered_map>
 
@@ -53,10 +55,12 @@ CUresult cuStreamBeginCapture_v2(CUstream handle, CUstreamCaptureMode mode) {
     if (stream->captured.Capturing()) Fail(CUDA_ERROR_ILLEGAL_STATE, "it is capturing already");
     stream->captured = {{}, std::make_shared<Capture>()};
     stream->captured.capture->origin = stream.get();
+    counts[kCaptures]++;
   });
 }
 
 CUresult cuStreamEndCapture(CUstream handle, CUgraph* result) {
+  usleep(1000 * settings[kLinger]);
   return Call(__func__, [&] {
     *result = nullptr;
     auto stream = Find<Stream>(handle);

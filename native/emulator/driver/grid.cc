@@ -31,6 +31,7 @@ constexpr size_t kStackBytes =
 alignas(16) char stacks[kMaxThreads][kStackBytes];
 
 struct Thread {
+  uint3 index;
   void* stack_pointer;
   unsigned mask;  // of the shuffle that it waits in
   int source_lane;
@@ -161,6 +162,7 @@ void CompleteShuffle(int first_thread, unsigned mask) {
 void RunGrid(const Grid& grid) {
   block.grid = grid;
   block.size = grid.threads.x * grid.threads.y * grid.threads.z;
+  for (int i = 0; i < block.size; i++) block.threads[i].index = Unflatten(i, grid.threads);
   block.failure.reset();
   block.unstarted.clear();
   block.at_barrier.clear();
@@ -182,7 +184,7 @@ void TouchFromKernel(const void* pointer, size_t bytes, Access access) {
   }
 }
 
-uint3 ThreadIndex() { return Unflatten(block.running, block.grid.threads); }
+uint3 ThreadIndex() { return block.threads[block.running].index; }
 uint3 BlockIndex() { return block.index; }
 uint3 BlockSize() { return block.grid.threads; }
 uint3 GridSize() { return block.grid.blocks; }

@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <cstring>
+#include <set>
 
 #include "driver/grid.h"
 #include "driver/streams.h"
@@ -15,10 +16,14 @@ struct Module : Resource {
 
   explicit Module(const Image* image)
       : image(image),
-        shared(reinterpret_cast<uintptr_t>(image->shared), image->end - image->shared) {}
+        shared(reinterpret_cast<uintptr_t>(image->shared), image->end - image->shared) {
+    for (const Kernel* kernel = image->kernels; kernel->name; kernel++) idle.insert(kernel);
+    counts[kIdleKernels] += idle.size();
+  }
 
   const Image* image;
   Region shared;
+  std::set<const Kernel*> idle;
 };
 
 // A function is not destroyed by the program, so it has no place among the registered handles.
@@ -85,6 +90,7 @@ void Launch(const Function& function, uint3 blocks, uint3 threads, Stream& strea
     if (module->destroyed) Fail(CUDA_ERROR_LAUNCH_FAILED, "its module has been unloaded");
     if (Due(kFailLaunch)) throw Failure{CUDA_ERROR_LAUNCH_FAILED, ""};
     counts[kKernelsRun]++;
+    counts[kIdleKernels] -= module->idle.erase(kernel);
     std::vector<const char*> starts;
     for (const auto& argument : frozen) starts.push_back(argument.data());
     RunGrid({module->image, &module->shared, kernel, starts.data(), blocks, threads});

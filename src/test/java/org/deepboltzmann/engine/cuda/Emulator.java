@@ -33,7 +33,9 @@ public final class Emulator {
     GRAPH_LAUNCHES,
     DIRECT_LAUNCHES,
     KERNELS_RUN,
-    PRODUCTS_RUN;
+    PRODUCTS_RUN,
+    IDLE_KERNELS,
+    CAPTURES;
 
     public int read() {
       int[] value = {0};
@@ -49,7 +51,8 @@ public final class Emulator {
     FAIL_ALLOCATION(0),
     FAIL_LAUNCH(0),
     REFUSE_LAUNCH(0),
-    CAPABILITY(90);
+    CAPABILITY(90),
+    LINGER_MILLISECONDS(0);
 
     private final long usual;
 

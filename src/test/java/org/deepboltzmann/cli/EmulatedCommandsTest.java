@@ -1,0 +1,124 @@
+package org.deepboltzmann.cli;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.deepboltzmann.engine.cuda.Emulated;
+import org.deepboltzmann.engine.cuda.Emulator;
+import org.deepboltzmann.model.Dbm;
+import org.deepboltzmann.store.ModelFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The commands on the emulated CUDA engine, on a table with every kind of column. */
+@Emulated
+class EmulatedCommandsTest {
+  private static final String TRAIN =
+      "train @data.csv --layers 11,6 --pretrain-epochs 2 --epochs 2 --batch-size 4 --chains 5"
+          + " --gibbs-steps 2 --mean-field-steps 2";
+
+  @Test
+  void trainEvalAndSampleAgreeWithTheCpu(@TempDir Path folder) throws IOException {
+    writeData(folder);
+    for (String backend : List.of("cpu", "cuda")) {
+      dbm(0, folder, TRAIN + " --out @" + backend + " --backend " + backend);
+      dbm(
+          0,
+          folder,
+          "sample @cpu -n 12 --burn-in 20 --thin 2 --out @"
+              + backend
+              + ".csv --backend "
+              + backend);
+    }
+    assertSameModel(folder.resolve("cpu"), folder.resolve("cuda"), 1e-4f);
+    assertSameRows(folder.resolve("cpu.csv"), folder.resolve("cuda.csv"));
+
+    String eval = "eval @cpu @data.csv --temperatures 20 --chains 8 --json --backend ";
+    JsonNode expected = new ObjectMapper().readTree(dbm(0, folder, eval + "cpu"));
+    JsonNode actual = new ObjectMapper().readTree(dbm(0, folder, eval + "cuda"));
+    assertEquals("cuda", actual.get("backend").asText());
+    for (String key : List.of("log_z", "log_z_reverse", "log_prob")) {
+      assertEquals(expected.get(key).asDouble(), actual.get(key).asDouble(), 1e-4, key);
+    }
+  }
+
+  @Test
+  void aLaunchFailureInMidRunLeavesACheckpointThatResumesToTheSameBits(@TempDir Path folder)
+      throws IOException {
+    writeData(folder);
+    String train = TRAIN + " --backend cuda --out @";
+    int whole = kernelsRun(() -> dbm(0, folder, train + "whole"));
+
+    Emulator.Setting.FAIL_LAUNCH.set(whole * 2L / 3);
+    String message = dbm(1, folder, train + "broken");
+    assertTrue(message.contains("CUDA failed while running steps"), message);
+    assertFalse(Files.exists(folder.resolve("broken").resolve(ModelFile.MODEL_NAME)));
+
+    assertTrue(kernelsRun(() -> dbm(0, folder, train + "broken --resume")) < whole);
+    assertSameModel(folder.resolve("whole"), folder.resolve("broken"), 0);
+  }
+
+  /** Standard output, or standard error for a failure. A word that starts with @ names a file. */
+  private static String dbm(int status, Path folder, String line) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    Console console = new Console(new PrintWriter(out), new PrintWriter(err), false, () -> false);
+    String[] words =
+        Stream.of(line.split(" "))
+            .map(word -> word.startsWith("@") ? folder.resolve(word.substring(1)).toString() : word)
+            .toArray(String[]::new);
+    assertEquals(status, Main.run(console, words), err::toString);
+    return (status == 0 ? out : err).toString();
+  }
+
+  private static int kernelsRun(Runnable command) {
+    return Emulator.counting(command).get(Emulator.Count.KERNELS_RUN);
+  }
+
+  private static void writeData(Path folder) throws IOException {
+    Random random = new Random(1);
+    StringBuilder text = new StringBuilder("colour,flag,echo,size\n");
+    for (int row = 0; row < 15; row++) {
+      int colour = random.nextInt(3);
+      int flag = random.nextInt(2);
+      text.append(List.of("red", "green", "blue").get(colour)).append(',').append(flag);
+      text.append(',').append(random.nextInt(9) == 0 ? 1 - flag : flag);
+      text.append(',').append(3 * colour + random.nextGaussian()).append('\n');
+    }
+    Files.writeString(folder.resolve("data.csv"), text);
+  }
+
+  private static void assertSameModel(Path expected, Path actual, float tolerance) {
+    Dbm one = ModelFile.read(expected);
+    Dbm other = ModelFile.read(actual);
+    for (int layer = 0; layer < one.depth(); layer++) {
+      assertArrayEquals(one.weights(layer), other.weights(layer), tolerance);
+      assertArrayEquals(one.biases(layer), other.biases(layer), tolerance);
+    }
+  }
+
+  /** The last column is the only real one, and may differ by rounding. */
+  private static void assertSameRows(Path expected, Path actual) throws IOException {
+    List<String> one = Files.readAllLines(expected);
+    List<String> other = Files.readAllLines(actual);
+    assertEquals(List.of(13, 13), List.of(one.size(), other.size()));
+    for (int row = 1; row < one.size(); row++) {
+      int cut = one.get(row).lastIndexOf(',') + 1;
+      assertEquals(one.get(row).substring(0, cut), other.get(row).substring(0, cut));
+      double size = Double.parseDouble(one.get(row).substring(cut));
+      assertEquals(size, Double.parseDouble(other.get(row).substring(cut)), 1e-3);
+    }
+  }
+}

@@ -112,7 +112,8 @@ record Blob(String name, long mostBytes, @Nullable Path file, Opener opener) {
   }
 
   static BadInputException damaged(String name, String fault) {
-    return new BadInputException(name + " is damaged, as " + fault + ": save or download it again.");
+    return new BadInputException(
+        name + " is damaged, as " + fault + ": save or download it again.");
   }
 
   /** The sentence for a failure to read. */

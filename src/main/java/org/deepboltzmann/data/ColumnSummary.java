@@ -16,7 +16,10 @@ public record ColumnSummary(Column column, @Nullable Double mean, int missing) {
   public String description() {
     return switch (column.kind()) {
       case BINARY ->
-          "binary, 0 = " + Cells.quote(column.labels().get(0)) + ", 1 = " + Cells.quote(column.labels().get(1));
+          "binary, 0 = "
+              + Cells.quote(column.labels().get(0))
+              + ", 1 = "
+              + Cells.quote(column.labels().get(1));
       case PROBABILITY -> "probability, 0 to " + Cells.spell(column.scale());
       case GAUSSIAN -> "Gaussian, deviation " + Cells.spellFloat((float) column.scale());
       case CATEGORICAL -> "categorical, " + Cells.list(column.labels());

@@ -43,7 +43,8 @@ public final class Dataset {
       Profile profile = survey.profile(field.cell());
       double mean = field.mean(profile);
       summaries[field.cell()] =
-          new ColumnSummary(field.column(), Double.isNaN(mean) ? null : mean, field.missing(profile));
+          new ColumnSummary(
+              field.column(), Double.isNaN(mean) ? null : mean, field.missing(profile));
     }
     columns = List.of(summaries);
     decimalComma =
@@ -112,7 +113,9 @@ public final class Dataset {
       throw new BadInputException("There is no data: name at least one file.");
     }
     Supplier<Table> joined =
-        () -> JoinedTable.of(sources.stream().map(s -> Formats.open(s, options.header(), listener)).toList());
+        () ->
+            JoinedTable.of(
+                sources.stream().map(s -> Formats.open(s, options.header(), listener)).toList());
     String name = String.join(" + ", sources.stream().map(Source::toString).toList());
     return load(name, joined, model, options, listener);
   }
@@ -215,7 +218,8 @@ public final class Dataset {
         for (Field field : fields) {
           if (field.isMissing(row)) {
             throw Refusal.of(
-                "%s, %s is missing (%d in all): fill the gaps with dbm impute, or remove those rows.",
+                "%s, %s is missing (%d in all): fill the gaps with dbm impute, or remove those"
+                    + " rows.",
                 row.place(), table.describe(field.cell()), missing());
           }
         }
@@ -229,13 +233,18 @@ public final class Dataset {
   /** One line that says how the file was read. */
   public String summary() {
     List<String> kinds = new ArrayList<>();
-    List<String> words = List.of("binary", "of probabilities", "Gaussian", "categorical", "left out");
+
     for (Kind kind : Kind.values()) {
       List<String> names =
-          columns.stream().map(ColumnSummary::column).filter(c -> c.kind() == kind).map(Column::name).toList();
+          columns.stream()
+              .map(ColumnSummary::column)
+              .filter(c -> c.kind() == kind)
+              .map(Column::name)
+              .toList();
       boolean listed = kind == Kind.LEFT_OUT || (names.size() <= 4 && names.size() < fields.length);
       if (!names.isEmpty()) {
-        kinds.add(names.size() + " " + words.get(kind.ordinal()) + (listed ? " (" + Cells.list(names) + ")" : ""));
+        kinds.add(
+            names.size() + " " + inWords(kind) + (listed ? " (" + Cells.list(names) + ")" : ""));
       }
     }
     String header = table.header().isEmpty() ? ", no header" : " under a header";
@@ -247,6 +256,16 @@ public final class Dataset {
         + "; columns: "
         + String.join(", ", kinds)
         + (missing() == 0 ? "." : "; missing cells: " + missing() + ".");
+  }
+
+  private static String inWords(Kind kind) {
+    return switch (kind) {
+      case BINARY -> "binary";
+      case PROBABILITY -> "of probabilities";
+      case GAUSSIAN -> "Gaussian";
+      case CATEGORICAL -> "categorical";
+      case LEFT_OUT -> "left out";
+    };
   }
 
   Table table() {

@@ -33,7 +33,10 @@ final class DecimalMarks {
   }
 
   void see(int column, char[] text, int start, int end) {
-    int first = Character.isDigit(text[start]) || text[start] == '.' || text[start] == ',' ? start : start + 1;
+    int first =
+        Character.isDigit(text[start]) || text[start] == '.' || text[start] == ','
+            ? start
+            : start + 1;
     int mark = first;
     while (mark < end && text[mark] != '.' && text[mark] != ',') {
       mark++;

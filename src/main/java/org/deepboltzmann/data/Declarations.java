@@ -67,20 +67,31 @@ final class Declarations {
   private List<Integer> select(String selector, Kind kind) {
     List<String> header = table.header();
     List<Integer> byName =
-        IntStream.range(0, header.size()).filter(i -> header.get(i).equals(selector)).boxed().toList();
+        IntStream.range(0, header.size())
+            .filter(i -> header.get(i).equals(selector))
+            .boxed()
+            .toList();
     List<Integer> byPosition = positions(selector);
     if (!byName.isEmpty() && !byPosition.isEmpty() && !byName.equals(byPosition)) {
       int position = byName.get(0) + 1;
       throw Refusal.of(
           "%s %s is both a name and a position in %s: write %d-%d for the column of that name, or"
               + " a range such as %d-%d for the position.",
-          flag(kind), selector, table.name(), position, position, byPosition.get(0) + 1,
+          flag(kind),
+          selector,
+          table.name(),
+          position,
+          position,
+          byPosition.get(0) + 1,
           byPosition.get(0) + 1);
     }
     if (byName.isEmpty() && byPosition.isEmpty() && strict) {
       throw Refusal.of(
           "%s names %s, which is no column of %s: use positions from 1 to %d%s.",
-          flag(kind), Cells.quote(selector), table.name(), table.width(),
+          flag(kind),
+          Cells.quote(selector),
+          table.name(),
+          table.width(),
           header.isEmpty() ? "" : ", or the names " + Cells.list(header));
     }
     return byName.isEmpty() ? byPosition : byName;

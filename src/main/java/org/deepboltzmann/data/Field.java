@@ -67,9 +67,14 @@ final class Field {
     if (Double.isNaN(value)) {
       return encodeText(row, units);
     }
+    if (truthValues) {
+      units[unit] = (float) value;
+      return value * (value - 1)
+          == 0; // Only 0 and 1, without a branch that random bits would defeat.
+    }
     if (kind == Kind.BINARY) {
       units[unit] = value == values[1] ? 1 : 0;
-      return value == values[0] | value == values[1];
+      return value == values[0] || value == values[1];
     }
     if (kind == Kind.PROBABILITY) {
       float probability = (float) value / (float) column.scale();

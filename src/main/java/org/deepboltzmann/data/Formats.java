@@ -19,9 +19,12 @@ final class Formats {
       List.of(
           Map.entry("\\xd0\\xcf\\x11\\xe0", "an Excel workbook"),
           Map.entry("PAR1[\\x00-\\x1f]|ARROW1\\x00", "a Parquet or Arrow file"),
-          Map.entry("BZh[1-9]1AY|\\xfd7zXZ|\\x28\\xb5\\x2f\\xfd|7z\\xbc\\xaf", "packed by other means than gzip or zip"),
+          Map.entry(
+              "BZh[1-9]1AY|\\xfd7zXZ|\\x28\\xb5\\x2f\\xfd|7z\\xbc\\xaf",
+              "packed by other means than gzip or zip"),
           Map.entry(".{257}ustar[\\x00 ]", "a tar archive"),
-          Map.entry("\\x80[\\x02-\\x05]", "a Python pickle, which could run code if it were opened"),
+          Map.entry(
+              "\\x80[\\x02-\\x05]", "a Python pickle, which could run code if it were opened"),
           Map.entry("RD[XA][23]\n|X\n\\x00\\x00", "an R data file"),
           Map.entry("\\x89PNG|\\xff\\xd8\\xff|%PDF-", "a picture or a document"),
           Map.entry(".{4}\\x00{4}\\{", "a safetensors file, which holds a model"),
@@ -87,7 +90,8 @@ final class Formats {
     }
     for (Map.Entry<String, String> foreign : FOREIGN) {
       if (begins(start, foreign.getKey())) {
-        throw Refusal.of("%s is %s: save the data as CSV or .npy.", blob.name(), foreign.getValue());
+        throw Refusal.of(
+            "%s is %s: save the data as CSV or .npy.", blob.name(), foreign.getValue());
       }
     }
     boolean narrow = TextDecoder.charset(blob.head(4)).equals(StandardCharsets.UTF_8);
@@ -112,7 +116,8 @@ final class Formats {
     if (members.containsKey("[Content_Types].xml") || members.containsKey("mimetype")) {
       throw Refusal.of("%s is a spreadsheet or an office document: save the sheet as CSV.", name);
     }
-    return Objects.requireNonNull(members.get(choose(name, new ArrayList<>(members.keySet()), wanted)));
+    return Objects.requireNonNull(
+        members.get(choose(name, new ArrayList<>(members.keySet()), wanted)));
   }
 
   /** The wanted one of a file's members, or its only one. */

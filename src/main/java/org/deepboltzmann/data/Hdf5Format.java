@@ -42,9 +42,7 @@ final class Hdf5Format {
       throw e;
     } catch (RuntimeException | StackOverflowError e) {
       throw new BadInputException(
-          blob.name()
-              + " is damaged, or uses a part of HDF5 that cannot be read here: save the array as .npy.",
-          e);
+          blob.name() + " is damaged, or uses a rare part of HDF5: save the array as .npy.", e);
     } catch (OutOfMemoryError e) {
       if (Files.size(file) * Limits.DEFLATE_RATIO < Runtime.getRuntime().maxMemory() / 2) {
         throw Blob.damaged(blob.name(), "a header claims more than the file holds");

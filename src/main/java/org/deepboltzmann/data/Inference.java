@@ -241,17 +241,20 @@ final class Inference {
     boolean zeros = bits.stream().anyMatch(c -> survey.profile(c).holds(0));
     for (int column : open) {
       Profile profile = survey.profile(column);
-      boolean stray =
-          profile.distinctNumbers() == 3 && profile.holds(0) && profile.holds(1)
-              ? columns.get(column).kind() == Kind.GAUSSIAN && 2 * bits.size() >= open.size()
-              : zeros && profile.distinctNumbers() == 2 && profile.holds(-1);
+      boolean third =
+          profile.distinctNumbers() == 3
+              && profile.holds(0)
+              && profile.holds(1)
+              && columns.get(column).kind() == Kind.GAUSSIAN;
+      boolean spin = profile.distinctNumbers() == 2 && profile.holds(-1);
+      boolean stray = (third && 2 * bits.size() >= open.size()) || (spin && zeros);
       if (stray && declared.kind(column) == Kind.BINARY) {
         throw notBinary(column);
       }
       if (stray) {
         listener.warning(
             findNonBit(column)
-                + " where most columns hold 0 and 1: if that marks a missing cell, write NA instead.");
+                + " where others hold 0 and 1: if that marks a missing cell, write NA instead.");
         return;
       }
     }

@@ -82,7 +82,9 @@ final class MatlabTags {
       }
       ByteBuffer variable = element(in, order);
       if (variable.getInt(0) == COMPRESSED) {
-        InputStream packed = new ByteArrayInputStream(variable.array(), TAG, variable.limit());
+        byte[] content = new byte[variable.limit() - TAG];
+        variable.get(TAG, content);
+        InputStream packed = new ByteArrayInputStream(content);
         try (InputStream unpacked = new InflaterInputStream(packed)) {
           variable = element(unpacked, order);
         }

@@ -33,7 +33,7 @@ final class PackedRows implements Rows {
         BITS[value * 8 + i] = value >> i & 1;
       }
       for (int i = 0; i < 4; i++) {
-        int code = value >> 2 * i & 3;
+        int code = (value >> (2 * i)) & 3;
         GAPPED_BITS[value * 4 + i] = code < 2 ? code : Float.NaN;
       }
       LEVELS[value] = value / 255f;
@@ -83,7 +83,8 @@ final class PackedRows implements Rows {
     runs = layout.toArray(Run[]::new);
     rowBytes = at;
     boolean floats = widths.contains(Width.FLOAT) || widths.contains(Width.BIT_OR_GAP);
-    precision = floats ? Precision.FLOAT : widths.contains(Width.BYTE) ? Precision.BYTE : Precision.BIT;
+    precision =
+        floats ? Precision.FLOAT : widths.contains(Width.BYTE) ? Precision.BYTE : Precision.BIT;
     Limits.requireHeap(name, (long) rowBytes * count);
     blockRows = Math.max(1, BLOCK_BYTES / rowBytes);
     blocks = new byte[(count - 1) / blockRows + 1][];
@@ -107,7 +108,8 @@ final class PackedRows implements Rows {
           for (int i = 0; i < run.count; i++) {
             boolean gap = Float.isNaN(values[run.unit + i]);
             missing |= gap;
-            block[at + (i >> 2)] |= (byte) ((gap ? 2 : (int) values[run.unit + i]) << 2 * (i & 3));
+            block[at + (i >> 2)] |=
+                (byte) ((gap ? 2 : (int) values[run.unit + i]) << (2 * (i & 3)));
           }
         }
         case BYTE -> {

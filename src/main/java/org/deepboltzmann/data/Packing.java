@@ -85,7 +85,9 @@ final class Packing {
     }
     boolean extremes =
         profile.distinctNumbers() <= 2
-            && profile.spellings().stream().mapToDouble(Labels::number).allMatch(v -> v == 0 || v == column.scale());
+            && profile.spellings().stream()
+                .mapToDouble(Labels::number)
+                .allMatch(v -> v == 0 || v == column.scale());
     if (column.kind() != Column.Kind.PROBABILITY || thresholded || extremes) {
       return gaps ? Width.BIT_OR_GAP : Width.BIT;
     }

@@ -18,7 +18,7 @@ final class Profile {
 
   private final int column;
   private final int mostValues;
-  private double[] values = new double[2];
+  private double[] values = {Double.NaN, Double.NaN};
   private final List<String> spellings = new ArrayList<>(2);
   private boolean manyValues;
   private @Nullable Map<String, Integer> labels;
@@ -52,6 +52,10 @@ final class Profile {
     double offset = value - origin;
     sum += offset;
     squares += offset * offset;
+    if (isWhole() && (value - values[0]) * (value - values[1]) == 0) {
+      return; // One of the first two again. Testing them in turn would be a branch that bits
+      // defeat.
+    }
     if (value < low || value > high) {
       low = Math.min(low, value);
       high = Math.max(high, value);

@@ -67,7 +67,8 @@ final class RawArray {
       values[i] = (float) elements.applyAsDouble(columnMajor ? transposed(i) : i);
     }
     return new NumericArray(
-        values, Arrays.stream(dimensions).mapToInt(n -> (int) Math.min(n, Integer.MAX_VALUE)).toArray());
+        values,
+        Arrays.stream(dimensions).mapToInt(n -> (int) Math.min(n, Integer.MAX_VALUE)).toArray());
   }
 
   private long transposed(long index) {

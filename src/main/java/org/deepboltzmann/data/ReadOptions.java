@@ -46,7 +46,8 @@ public record ReadOptions(
     binary = List.copyOf(binary);
     gaussian = List.copyOf(gaussian);
     categorical = List.copyOf(categorical);
-    if (Stream.of(ignored, binary, gaussian, categorical).filter(l -> l.contains(ALL)).count() > 1) {
+    if (Stream.of(ignored, binary, gaussian, categorical).filter(l -> l.contains(ALL)).count()
+        > 1) {
       throw new BadInputException(
           "Only one of --ignore-columns, --binary, --gaussian and --categorical can take \"all\":"
               + " name the columns of the others.");

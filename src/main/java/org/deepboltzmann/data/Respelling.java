@@ -66,7 +66,10 @@ final class Respelling {
     }
     boolean asTrained = !runsTo255(column) && column.labels().containsAll(Labels.sorted(profile));
     Column plain = Column.binary(column.name(), "0", "1");
-    return asTrained ? column : Labels.truthColumn(column.name(), profile).orElse(Labels.areTruthValues(column) ? column : plain);
+    return asTrained
+        ? column
+        : Labels.truthColumn(column.name(), profile)
+            .orElse(Labels.areTruthValues(column) ? column : plain);
   }
 
   /** Whether it is plain which value means 1, so that another spelling cannot be mistaken. */
@@ -82,6 +85,9 @@ final class Respelling {
   }
 
   private static boolean isSpins(Profile profile) {
-    return profile.texts() == 0 && profile.isWhole() && profile.isWithin(-1, 1) && !profile.holds(0);
+    return profile.texts() == 0
+        && profile.isWhole()
+        && profile.isWithin(-1, 1)
+        && !profile.holds(0);
   }
 }

@@ -65,7 +65,8 @@ public abstract sealed class RowWriter implements AutoCloseable
   private static void requireNumbers(Path file, List<Column> columns, boolean probabilities) {
     for (Column column : Sink.isArray(file) ? columns : List.<Column>of()) {
       if (column.kind() == Column.Kind.CATEGORICAL
-          && (probabilities || column.labels().stream().anyMatch(l -> Double.isNaN(Labels.number(l))))) {
+          && (probabilities
+              || column.labels().stream().anyMatch(l -> Double.isNaN(Labels.number(l))))) {
         throw Refusal.of(
             "%s cannot hold the categories of column %s: write a .csv file instead.",
             file, Cells.quote(column.name()));

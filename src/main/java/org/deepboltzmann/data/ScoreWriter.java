@@ -32,7 +32,9 @@ final class ScoreWriter extends RowWriter {
 
   @Override
   public void write(float[] values, int offset) {
-    write(IntStream.range(0, width).mapToDouble(i -> values[offset + i]).toArray(), ElementType.FLOAT32);
+    write(
+        IntStream.range(0, width).mapToDouble(i -> values[offset + i]).toArray(),
+        ElementType.FLOAT32);
   }
 
   @Override

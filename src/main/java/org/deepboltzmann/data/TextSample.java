@@ -59,7 +59,8 @@ record TextSample(char delimiter, List<Line> lines) {
     try (Reader in = new BufferedReader(new TextDecoder(blob))) {
       for (int c = in.read(); c >= 0; c = in.read()) {
         text.append((char) c);
-        Limits.check(blob.name(), text.length() - lineStart, Limits.LINE_CHARACTERS, "characters in a row");
+        Limits.check(
+            blob.name(), text.length() - lineStart, Limits.LINE_CHARACTERS, "characters in a row");
         if (c == '\n' || c == '\r') {
           lines += text.length() - lineStart > 1 && text.charAt(lineStart) != '#' ? 1 : 0;
           lineStart = text.length();
@@ -133,7 +134,8 @@ record TextSample(char delimiter, List<Line> lines) {
   private double merit() {
     int width = width();
     List<Line> full = body().stream().filter(line -> line.cells.size() == width).toList();
-    long numbers = full.stream().flatMap(line -> line.cells.stream()).filter(this::isNumber).count();
+    long numbers =
+        full.stream().flatMap(line -> line.cells.stream()).filter(this::isNumber).count();
     return (double) full.size() / body().size() + (double) numbers / full.size() / width / 2;
   }
 }

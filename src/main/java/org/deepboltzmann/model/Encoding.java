@@ -129,7 +129,9 @@ public record Encoding(
   /** Neighbouring segments of one kind are one segment, unless they are softmax groups. */
   private static void append(List<Units.Segment> segments, Units.Segment next) {
     int last = segments.size() - 1;
-    if (last >= 0 && next.kind() != Units.Kind.SOFTMAX && segments.get(last).kind() == next.kind()) {
+    if (last >= 0
+        && next.kind() != Units.Kind.SOFTMAX
+        && segments.get(last).kind() == next.kind()) {
       segments.set(last, new Units.Segment(next.kind(), segments.get(last).start(), next.end()));
     } else {
       segments.add(next);

@@ -103,7 +103,8 @@ class RowWriterTest extends Fixtures {
         Files.readString(write("i.csv", f -> RowWriter.imputed(f, data, 1, false), 6, units)));
     assertEquals(
         "colour;id;weight;share;smoker\n"
-            + "blue:0.250000|green:0.750000|red:0.000000;01;70,5;0,50;Yes\nred;02;99,990;1,0;0,25\n",
+            + "blue:0.250000|green:0.750000|red:0.000000;01;70,5;0,50;Yes\n"
+            + "red;02;99,990;1,0;0,25\n",
         Files.readString(write("p.csv", f -> RowWriter.imputed(f, data, 1, true), 6, units)));
   }
 

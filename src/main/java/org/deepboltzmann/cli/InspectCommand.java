@@ -120,6 +120,7 @@ final class InspectCommand extends Subcommand {
     facts.add(line("Parameters", "%d", parameters));
     facts.add(line("Kept chains", "%d", model.chainCount()));
     model.provenance().forEach((key, value) -> facts.add(List.of(key, value)));
+    facts.removeIf(fact -> fact.contains("not set"));
     JsonObject object =
         new JsonObject()
             .put("layers", model.sizes())

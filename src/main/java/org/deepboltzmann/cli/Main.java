@@ -91,6 +91,7 @@ public final class Main {
     commands.put("inspect", InspectCommand::new);
     commands.put("convert", ConvertCommand::new);
     commands.put("fetch", FetchCommand::new);
+    commands.put("reproduce", ReproduceCommand::new);
     commands.put("doctor", DoctorCommand::new);
     return commands;
   }

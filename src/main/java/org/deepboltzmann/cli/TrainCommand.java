@@ -98,10 +98,7 @@ final class TrainCommand extends Subcommand {
   @Option(names = "--resume", order = 28, description = "Carry on from the folder's checkpoint.")
   boolean resume;
 
-  @Option(
-      names = "--tf32",
-      order = 74,
-      description = "Let a GPU round products' inputs, for speed.")
+  @Option(names = "--tf32", order = 74, description = EngineFlags.TF32)
   boolean tf32;
 
   @Mixin DataFlags reading = new DataFlags();

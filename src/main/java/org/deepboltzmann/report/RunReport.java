@@ -164,6 +164,7 @@ public final class RunReport {
   private void settings(Page page) {
     List<List<String>> table = new ArrayList<>(List.of(List.of("Setting", "Value")));
     model.provenance().forEach((name, value) -> table.add(List.of(name, value)));
+    table.removeIf(row -> row.contains("not set"));
     page.heading("Provenance").table(table);
   }
 

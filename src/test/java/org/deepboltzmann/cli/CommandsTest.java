@@ -52,7 +52,7 @@ class CommandsTest {
   void helpListsEveryCommandAndEachHasItsOwn() {
     String help = dbm("--help").succeeded().out();
     for (String command :
-        "demo train eval sample transform impute compare inspect convert fetch doctor"
+        "demo train eval sample transform impute compare inspect convert fetch reproduce doctor"
             .split(" ", -1)) {
       assertTrue(help.contains("  " + command + " "), command);
       assertTrue(dbm(command + " --help").succeeded().out().startsWith("Usage: dbm " + command));

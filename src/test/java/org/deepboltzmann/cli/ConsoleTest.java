@@ -14,6 +14,12 @@ import java.util.OptionalDouble;
 import java.util.concurrent.CompletionException;
 import org.deepboltzmann.jobs.Conformance.Difference;
 import org.deepboltzmann.jobs.Doctor.Finding;
+import org.deepboltzmann.jobs.PaperTable;
+import org.deepboltzmann.jobs.Reproduction;
+import org.deepboltzmann.jobs.Reproduction.Bounds;
+import org.deepboltzmann.jobs.Reproduction.Result;
+import org.deepboltzmann.jobs.Reproduction.Settings;
+import org.deepboltzmann.train.Recipe;
 import org.junit.jupiter.api.Test;
 
 class ConsoleTest {
@@ -69,6 +75,21 @@ class ConsoleTest {
     assertTrue(lines.get(0).contains("JAVA_OPTS=-Xmx"));
     assertEquals("dbm: f is out of reach: check its permissions.", lines.get(1));
     assertTrue(lines.get(2).contains("Stale file handle"));
+  }
+
+  @Test
+  void ourFiguresStandBesideThePapersAndDoubtsAreMarked() {
+    Bounds before = new Bounds(-100, -101, -101.5, null, 300, 4, List.of("Too few chains."));
+    Bounds after = new Bounds(-80, -81, -81.25, -80.5, 400, 0.1, List.of());
+    Result result = new Result(PaperTable.MNIST.rows().get(1), before, after, 1, "cpu");
+    Settings settings = new Settings(PaperTable.MNIST, Recipe.PAPER, null, 1, 1, 1);
+    new ReproduceCommand(console).print(new Reproduction(settings, List.of(), List.of(result)));
+    assertEquals(
+        List.of(
+            "2012-2 1/3,2/3 pretrained -100.00 -107.89 -101.00 -108.65 -101.50 to ? 4.00 in doubt",
+            "2012-2 1/3,2/3 fine-tuned -80.00 -82.83 -81.00 -83.43 -81.25 to -80.50 0.10"),
+        out.toString().replaceAll(" +", " ").lines().toList().subList(1, 3));
+    assertEquals("Warning: 2012-2, pretrained: Too few chains.", err.toString().strip());
   }
 
   @Test

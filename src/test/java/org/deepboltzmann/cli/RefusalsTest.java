@@ -89,6 +89,9 @@ class RefusalsTest {
           convert @run @run/model.safetensors --force                  | is an input
           convert @run @new.pt                                         | .npz
           fetch cifar --out @new                                       | mnist
+          reproduce cifar --data @site --out @new                      | mnist or norb
+          reproduce mnist --data @site --out @new                      | dbm fetch
+          reproduce norb --data @site --out @new --rows dbn            | 2012-3
           demo --out @run                                              | --force
           """)
   void isRefused(String command, String remedy) throws IOException {

@@ -1,0 +1,161 @@
+package org.deepboltzmann.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import org.deepboltzmann.engine.Engine;
+import org.deepboltzmann.eval.Evaluator;
+import org.deepboltzmann.jobs.PaperTable;
+import org.deepboltzmann.jobs.Reproduce;
+import org.deepboltzmann.jobs.Reproduction;
+import org.deepboltzmann.jobs.Reproduction.Bounds;
+import org.deepboltzmann.jobs.Reproduction.Result;
+import org.deepboltzmann.jobs.Reproduction.Settings;
+import org.deepboltzmann.model.BadInputException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "The paper's Table 1 or Table 2.",
+    footer =
+        "%nThe default is the paper's "
+            + Settings.EPOCHS
+            + " epochs, a job for a GPU. A repeated command carries on where it stopped.")
+final class ReproduceCommand extends Subcommand {
+  @Parameters(paramLabel = "TABLE", description = "mnist or norb.")
+  String name = "";
+
+  @Option(
+      names = "--data",
+      required = true,
+      paramLabel = "DIR",
+      description = "The folder of the data's files, or the one above it.")
+  Path data = Path.of("");
+
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "DIR",
+      description = "For " + Reproduce.RESULTS_NAME + " and each model's training folder.")
+  Path out = Path.of("");
+
+  @Option(
+      names = "--rows",
+      split = ",",
+      paramLabel = "ROW",
+      description = "Some of 2009-2, 2012-2, 2009-3, 2012-3 and, for mnist, dbn (default: all).")
+  List<String> rows = new ArrayList<>();
+
+  @Mixin ScheduleFlags schedule = new ScheduleFlags();
+
+  @Option(
+      names = "--temperatures",
+      order = 20,
+      paramLabel = "N",
+      description = "AIS's steps" + DEFAULT)
+  int temperatures = Evaluator.defaults().temperatures();
+
+  @Option(names = "--tf32", order = 74, description = EngineFlags.TF32)
+  boolean tf32;
+
+  @Mixin EngineFlags engines = new EngineFlags();
+  @Mixin SeedFlag seed = new SeedFlag();
+
+  ReproduceCommand(Console console) {
+    super(console);
+  }
+
+  @Override
+  int run() throws IOException {
+    int epochs = Objects.requireNonNullElse(schedule.epochs, Settings.EPOCHS);
+    Settings settings =
+        new Settings(
+            table(), schedule.recipe(), schedule.pretrainEpochs, epochs, temperatures, seed.value);
+    Outputs.checkFolder(out);
+    try (Engine engine = engines.open(tf32, console)) {
+      return print(Reproduce.run(settings, rows, data, out, engine, console));
+    } catch (CancellationException e) {
+      throw new Failures.Resumable("repeat the command", e);
+    }
+  }
+
+  private PaperTable table() {
+    return switch (name) {
+      case "mnist" -> PaperTable.MNIST;
+      case "norb" -> PaperTable.NORB;
+      default ->
+          throw new BadInputException(
+              "The paper has no table of '" + name + "': choose mnist or norb.");
+    };
+  }
+
+  int print(Reproduction reproduction) {
+    List<List<String>> table = new ArrayList<>();
+    table.add(
+        List.of(
+            "Row",
+            "Shares",
+            "Stage",
+            "Train",
+            "Paper",
+            "Test",
+            "Paper",
+            "Test interval",
+            "AIS gap"));
+    for (Result result : reproduction.results()) {
+      PaperTable.Row paper = result.paper();
+      Bounds pretrained = result.pretrained();
+      if (pretrained != null) {
+        table.add(
+            row(paper, "pretrained", pretrained, paper.pretrainedTrain(), paper.pretrainedTest()));
+      }
+      String stage = pretrained == null ? "trained" : "fine-tuned";
+      table.add(
+          row(paper, stage, result.fineTuned(), paper.fineTunedTrain(), paper.fineTunedTest()));
+    }
+    JsonObject object = new JsonObject();
+    reproduction.asJson().forEach((key, value) -> object.put(String.valueOf(key), value));
+    return result(
+        object,
+        () -> {
+          console.table(table);
+          console.print("");
+          console.print(
+              "Lower bounds in nats. The gap is log Z by annealing backwards, less forwards.");
+          reproduction.notes().forEach(note -> console.print("%s", note));
+          console.print("Results: %s", out.resolve(Reproduce.RESULTS_NAME));
+        });
+  }
+
+  /** One line of the table, marked and warned of if its figures are in doubt. */
+  private List<String> row(
+      PaperTable.Row paper,
+      String stage,
+      Bounds ours,
+      @Nullable Double train,
+      @Nullable Double test) {
+    ours.warnings()
+        .forEach(warning -> console.warning(paper.name() + ", " + stage + ": " + warning));
+    return List.of(
+        paper.name(),
+        paper.shares(),
+        stage,
+        nats(ours.train()),
+        nats(train),
+        nats(ours.test()),
+        nats(test),
+        nats(ours.testLow()) + " to " + nats(ours.testHigh()),
+        nats(ours.gap()),
+        ours.warnings().isEmpty() ? "" : "in doubt");
+  }
+
+  private static String nats(@Nullable Double value) {
+    return value == null ? "?" : Console.format("%.2f", value);
+  }
+}

@@ -101,7 +101,7 @@ public final class Ais {
   }
 
   private void burnIn(Network network, GibbsChains chains, Rows start, Scope scope) {
-    ChainStart.atRandomRows(network, chains, start, settings.seed(), START);
+    ChainStart.atRandomRows(network, chains, start, settings.seed(), 0, START);
     Program sweep = scope.program(() -> chains.advance(1, BURN_IN));
     Listener listener = settings.listener();
     int sweeps = Math.max(100, settings.temperatures() / 10);

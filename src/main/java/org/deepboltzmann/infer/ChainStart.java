@@ -14,24 +14,26 @@ public final class ChainStart {
 
   private ChainStart() {}
 
-  /** Gives each chain a row, repeating none until all are used. Takes the whole of the site. */
+  /**
+   * Gives each chain a row, repeating none until all are used. Takes the whole site at that step.
+   */
   public static void atRandomRows(
-      Network network, GibbsChains chains, Rows rows, long seed, Site site) {
+      Network network, GibbsChains chains, Rows rows, long seed, int step, Site site) {
     Posterior.requireMatch(network, rows);
     int count = chains.states().get(0).rows();
-    int[] order = Philox.permutation(seed, rows.count(), 0, site.at(0, 1));
+    int[] order = Philox.permutation(seed, rows.count(), step, site.at(0, 1));
     int[] chosen = IntStream.range(0, count).map(chain -> order[chain % order.length]).toArray();
     try (Scope scope = new Scope(network.engine())) {
       Table table = scope.own(network.engine().table(rows.select(chosen)));
       MeanField posterior = new MeanField(network, table, count, scope);
-      Runnable step =
+      Runnable start =
           () -> {
             posterior.observe(site.at(0, 0));
             posterior.passUpward();
             posterior.sweep(SWEEPS);
             chains.startFrom(posterior.means(), site);
           };
-      network.engine().run(Schedule.batch(seed, 0, IntStream.range(0, count).toArray()), step);
+      network.engine().run(Schedule.batch(seed, step, IntStream.range(0, count).toArray()), start);
     }
   }
 }

@@ -56,6 +56,13 @@ final class Batches {
       int start = step % perEpoch * stage.batchSize();
       int size = Math.min(stage.batchSize(), rows - start);
       int count = Math.min(firstStep + steps - step, (rows - start) / size);
+      int lifetime = stage.negative().lifetime();
+      if (lifetime > 0) {
+        count = Math.min(count, lifetime - step % lifetime);
+        if (step % lifetime == 0 && step > 0) {
+          learner.restartChains(step);
+        }
+      }
       List<Tick> ticks =
           IntStream.range(step, step + count).mapToObj(at -> stage.tick(at, total)).toList();
       int[] chosen = Arrays.copyOfRange(order(step / perEpoch), start, start + count * size);

@@ -83,7 +83,7 @@ final class FineTuning implements Learner {
 
   @Override
   public void start() {
-    ChainStart.atRandomRows(network, chains, table.source(), seed, START);
+    restartChains(0);
     try (Scope brief = new Scope(engine)) {
       MeanField posterior = new MeanField(network, table, ROWS_FOR_MEANS, brief);
       engine.run(
@@ -95,6 +95,11 @@ final class FineTuning implements Learner {
           });
       parameters.centreOn(posterior.means());
     }
+  }
+
+  @Override
+  public void restartChains(int step) {
+    ChainStart.atRandomRows(network, chains, table.source(), seed, step, START);
   }
 
   @Override

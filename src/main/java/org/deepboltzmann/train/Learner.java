@@ -17,6 +17,9 @@ interface Learner {
   /** The calls of one gradient step on a batch of this many rows. */
   Runnable step(int rows, boolean firstEpoch);
 
+  /** Starts the chains again at the data, before the given step. */
+  default void restartChains(int step) {}
+
   Scores measure();
 
   Parameters parameters();

@@ -122,9 +122,11 @@ final class Planner {
     return new Stage(
         countable(requireNonNullElse(choices.epochs, stage.epochs())),
         batch,
-        Negative.persistent(
+        new Negative(
+            Source.PERSISTENT_CHAINS,
             requireNonNullElse(choices.chains, stage.negative().chains()),
-            requireNonNullElse(choices.gibbsSteps, stage.negative().sweeps())),
+            requireNonNullElse(choices.gibbsSteps, stage.negative().sweeps()),
+            stage.negative().lifetime()),
         requireNonNullElse(choices.meanFieldSteps, stage.meanFieldSteps()),
         stage.warmStart(),
         new Optimiser(

@@ -1,6 +1,7 @@
 package org.deepboltzmann.train;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.deepboltzmann.engine.Engine;
@@ -100,7 +101,12 @@ final class Pretraining implements Learner {
     engine.run(Batches.spread(plan.seed(), table, ROWS_FOR_MEANS), sample::infer);
     parameters.centreOn(sample.layers);
     if (plan.biasesFromData()) {
-      float[] bias = encoding.units().inputsFor(Columns.means(sample.layers.get(0)), 0.98, 0.01);
+      // On sparse rows a fixed floor would turn on far more units than the data has, and the
+      // first steps would spend every hidden unit on undoing that.
+      double[] means = Columns.means(sample.layers.get(0));
+      double density = Arrays.stream(means).map(Math::abs).average().orElseThrow();
+      double floor = Math.max(1e-6, Math.min(0.01, density / 10));
+      float[] bias = encoding.units().inputsFor(means, 1 - 2 * floor, floor);
       for (int unit = 0; unit < bias.length; unit++) {
         bias[unit] = (float) (bias[unit] / rbm.gains().get(0));
       }

@@ -28,14 +28,19 @@ record Stage(
     PERSISTENT_CHAINS
   }
 
-  /** The model phase. Contrastive divergence has one chain for each row of the batch. */
-  record Negative(Source source, int chains, int sweeps) {
+  /**
+   * The model phase. Contrastive divergence has one chain for each row of the batch.
+   *
+   * @param lifetime in fine-tuning, the steps after which chains start again at the data; 0 for
+   *     never
+   */
+  record Negative(Source source, int chains, int sweeps, int lifetime) {
     static Negative persistent(int chains, int sweeps) {
-      return new Negative(Source.PERSISTENT_CHAINS, chains, sweeps);
+      return new Negative(Source.PERSISTENT_CHAINS, chains, sweeps, 0);
     }
 
     static Negative contrastive(Source source, int sweeps) {
-      return new Negative(source, 0, sweeps);
+      return new Negative(source, 0, sweeps, 0);
     }
   }
 

@@ -15,7 +15,7 @@ final class FetchCommand extends Subcommand {
   @Parameters(paramLabel = "NAME", description = "mnist, binarized-mnist or norb.")
   String name = "";
 
-  @Option(names = "--out", paramLabel = "DIR", description = "The folder (default: data/NAME).")
+  @Option(names = "--out", paramLabel = "DIR", description = "The folder (default: NAME).")
   @Nullable Path out;
 
   @Option(
@@ -30,7 +30,7 @@ final class FetchCommand extends Subcommand {
 
   @Override
   int run() throws IOException {
-    Path folder = out == null ? Path.of("data", name) : out;
+    Path folder = out == null ? Path.of(name) : out;
     Outputs.checkFolder(folder);
     List<String> files =
         Fetch.download(name, folder, mirror, console).stream().map(Path::toString).toList();

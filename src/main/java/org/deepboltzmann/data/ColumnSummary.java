@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param column as this file spells it
  * @param mean of the cells as read, before any scaling, with the second of two texts as 1; null if
  *     the column is categorical, left out or empty
- * @param missing how many cells are; 0 if the column is left out
+ * @param missing how many cells are; 0 if the column is left out, unless inference found it empty
  */
 public record ColumnSummary(Column column, @Nullable Double mean, int missing) {
   /** The kind and its particulars, in a few words. */

@@ -31,14 +31,25 @@ public final class Dataset {
   private final boolean decimalComma;
 
   private Dataset(
-      Survey survey, Encoding encoding, Field[] fields, boolean thresholded, Listener listener)
+      Survey survey, Encoding encoding, Field[] fields, boolean inferred, Listener listener)
       throws IOException {
     this.table = survey.table();
     this.encoding = encoding;
     this.fields = fields;
-    rows = Packing.pack(survey, fields, encoding.units(), thresholded, listener);
-    ColumnSummary[] summaries = new ColumnSummary[table.width()];
-    Arrays.setAll(summaries, c -> new ColumnSummary(Column.leftOut(table.columnName(c)), null, 0));
+    rows = Packing.pack(survey, fields, encoding.units(), listener);
+    columns = summarise(survey, fields, inferred);
+    decimalComma =
+        Arrays.stream(fields).anyMatch(f -> survey.marks(f.cell()) != DecimalMarks.Reading.POINT);
+  }
+
+  private static List<ColumnSummary> summarise(Survey survey, Field[] fields, boolean inferred) {
+    ColumnSummary[] summaries = new ColumnSummary[survey.table().width()];
+    for (int cell = 0; cell < summaries.length; cell++) {
+      boolean empty = inferred && survey.profile(cell).isEmpty() && !survey.isPadding(cell);
+      summaries[cell] =
+          new ColumnSummary(
+              Column.leftOut(survey.table().columnName(cell)), null, empty ? survey.rows() : 0);
+    }
     for (Field field : fields) {
       Profile profile = survey.profile(field.cell());
       double mean = field.mean(profile);
@@ -46,9 +57,7 @@ public final class Dataset {
           new ColumnSummary(
               field.column(), Double.isNaN(mean) ? null : mean, field.missing(profile));
     }
-    columns = List.of(summaries);
-    decimalComma =
-        Arrays.stream(fields).anyMatch(f -> survey.marks(f.cell()) != DecimalMarks.Reading.POINT);
+    return List.of(summaries);
   }
 
   /** Reads a file, inferring everything. */
@@ -148,7 +157,7 @@ public final class Dataset {
     int[] cells =
         IntStream.range(0, columns.size()).filter(c -> columns.get(c).unitCount() > 0).toArray();
     Field[] fields = Field.of(encoding.modelled(), cells, thresholded);
-    Dataset data = new Dataset(survey, encoding, fields, thresholded, listener);
+    Dataset data = new Dataset(survey, encoding, fields, true, listener);
     listener.note(data.summary());
     return data;
   }
@@ -165,7 +174,7 @@ public final class Dataset {
             : options.binarize() == Binarize.THRESHOLD;
     Field[] fields =
         Field.of(Respelling.of(model.modelled(), cells, survey, listener), cells, thresholded);
-    Dataset data = new Dataset(survey, model, fields, thresholded, listener);
+    Dataset data = new Dataset(survey, model, fields, false, listener);
     listener.note(data.summary());
     return data;
   }
@@ -203,7 +212,7 @@ public final class Dataset {
     return means;
   }
 
-  /** How many cells of the modelled columns are missing. */
+  /** How many cells are missing, in modelled columns and in any that inference found empty. */
   public long missing() {
     return columns.stream().mapToLong(ColumnSummary::missing).sum();
   }

@@ -57,6 +57,10 @@ final class Field {
     return column;
   }
 
+  boolean isThresholded() {
+    return thresholded;
+  }
+
   int cell() {
     return cell;
   }

@@ -61,7 +61,7 @@ final class HeaderGuess {
     return isWordsOverValues()
         || (values == 0 && gaps == 0 && newLabels > 4 * repeatedLabels)
         || countsColumns()
-        || ascendsOverBits();
+        || ascendsOverOtherValues();
   }
 
   boolean isWordsOverValues() {
@@ -104,22 +104,28 @@ final class HeaderGuess {
     return count > 2 || (!first.isEmpty() && first.stream().noneMatch(c -> c.matches("-?\\d+")));
   }
 
-  /** Years or positions over columns that hold two values between them. */
-  private boolean ascendsOverBits() {
+  /** Years or positions, over cells that are all fractions or hold two values between them. */
+  private boolean ascendsOverOtherValues() {
     int skip = sample.isNumber(top.get(0)) ? 0 : 1;
     List<String> names = top.subList(skip, top.size());
+    boolean ascends =
+        names.size() > 2
+            && names.stream().allMatch(name -> name.matches("[1-9]\\d*"))
+            && IntStream.range(1, names.size())
+                .allMatch(i -> sample.number(names.get(i - 1)) < sample.number(names.get(i)));
+    if (!ascends) {
+      return false;
+    }
     List<String> held =
         below.stream()
             .flatMap(row -> row.stream().skip(skip))
             .filter(cell -> !isGap(cell))
             .distinct()
-            .limit(3)
             .toList();
-    return names.size() > 2
-        && held.size() == 2
-        && sample.number(names.get(0)) >= 1
-        && names.stream().skip(1).noneMatch(held::contains)
-        && IntStream.range(1, names.size())
-            .allMatch(i -> sample.number(names.get(i - 1)) < sample.number(names.get(i)));
+    return held.size() == 2
+        ? names.stream().skip(1).noneMatch(held::contains)
+        : below.size() > 3
+            && !held.isEmpty()
+            && held.stream().allMatch(cell -> cell.matches("-?\\d*[.,]\\d+([eE].*)?"));
   }
 }

@@ -52,6 +52,7 @@ final class Inference {
   List<Column> columns() throws IOException {
     if (eightBit) {
       survey.requireOneScale(open);
+      warnOfClassLabel();
     }
     List<Column> columns = IntStream.range(0, table.width()).mapToObj(this::column).toList();
     long units = columns.stream().mapToLong(Column::unitCount).sum();
@@ -64,6 +65,20 @@ final class Inference {
     Limits.check(table.name(), (double) units, Limits.UNITS, "visible units");
     checkCodes(columns);
     return columns;
+  }
+
+  /** Square images are often saved with each one's class before or after its pixels. */
+  private void warnOfClassLabel() {
+    int side = (int) Math.sqrt(open.size());
+    for (int column : List.of(open.get(0), open.get(open.size() - 1))) {
+      double high = survey.profile(column).high();
+      if (side * side + 1 == open.size() && high > 0 && high < 128) {
+        warn(
+            column,
+            "is read as a pixel, but may be a class: if so, pass --ignore-columns "
+                + table.selector(column));
+      }
+    }
   }
 
   /** The two values, in order, if the open columns hold exactly two between them. */
@@ -97,8 +112,7 @@ final class Inference {
       return Column.leftOut(name);
     }
     if (profile.isEmpty()) {
-      // A delimiter at the end of each line makes a last column that is empty and has no name.
-      if (column + 1 < table.width() || !(name.isEmpty() || table.header().isEmpty())) {
+      if (!survey.isPadding(column)) {
         warn(column, "is empty, so it is left out");
       }
       return Column.leftOut(name);

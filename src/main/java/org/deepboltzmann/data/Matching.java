@@ -107,7 +107,7 @@ final class Matching {
     IntPredicate data = kept.and(cell -> !survey.identifiesRows(cell));
     IntPredicate asTrained =
         cell -> table.width() == columns.size() && columns.get(cell).kind() != Kind.LEFT_OUT;
-    IntPredicate filled = cell -> cell + 1 < table.width() || !survey.profile(cell).isEmpty();
+    IntPredicate filled = cell -> !survey.isPadding(cell);
     for (IntPredicate rule : List.of(kept, asTrained, data, data.and(filled), cell -> true)) {
       int[] cells = IntStream.range(0, table.width()).filter(rule).toArray();
       if (cells.length == wanted && Arrays.stream(cells).noneMatch(c -> isIndex(survey, c))) {

@@ -18,12 +18,10 @@ final class Packing {
 
   private Packing() {}
 
-  static PackedRows pack(
-      Survey survey, Field[] fields, Units units, boolean thresholded, Listener listener)
+  static PackedRows pack(Survey survey, Field[] fields, Units units, Listener listener)
       throws IOException {
     Table table = survey.table();
-    PackedRows rows =
-        new PackedRows(table.name(), units, widths(survey, fields, thresholded), survey.rows());
+    PackedRows rows = new PackedRows(table.name(), units, widths(survey, fields), survey.rows());
     float[] values = new float[units.count()];
     int stride = REPORTED_CELLS / table.width();
     try (Cursor row = table.open()) {
@@ -54,10 +52,10 @@ final class Packing {
   }
 
   /** Columns of one kind share the widest storage that any needs, which keeps the runs long. */
-  private static List<Width> widths(Survey survey, Field[] fields, boolean thresholded) {
+  private static List<Width> widths(Survey survey, Field[] fields) {
     Map<Column.Kind, Width> widest = new EnumMap<>(Column.Kind.class);
     for (Field field : fields) {
-      Width width = width(field.column(), survey.profile(field.cell()), thresholded);
+      Width width = width(field.column(), survey.profile(field.cell()), field.isThresholded());
       widest.merge(field.column().kind(), width, Packing::wider);
     }
     List<Width> widths = new ArrayList<>();

@@ -148,7 +148,11 @@ final class Preamble {
 
   private boolean areRowNames(List<String> cells) {
     return Set.copyOf(cells).size() == cells.size()
-        && cells.stream().allMatch(cell -> cell.matches("[1-9]\\d*") || !sample.isNumber(cell));
+        && cells.stream()
+            .allMatch(
+                cell ->
+                    cell.matches(cells.size() > 2 ? "\\d+" : "[1-9]\\d*")
+                        || !sample.isNumber(cell));
   }
 
   /** The names in a comment just above the data, where NumPy's savetxt puts them. */

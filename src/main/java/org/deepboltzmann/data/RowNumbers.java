@@ -10,7 +10,7 @@ final class RowNumbers {
   private static final int SHORTEST_RUN_ANYWHERE = 12;
 
   /** So many repeats are expected of a measurement that having none rules it out. */
-  private static final int EXPECTED_REPEATS = 10;
+  private static final int EXPECTED_REPEATS = 6;
 
   private final int column;
   private final boolean named;

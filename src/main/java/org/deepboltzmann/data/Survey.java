@@ -23,6 +23,7 @@ final class Survey {
   private final DecimalMarks.Reading[] marks;
   private final BitSet rowNumbers = new BitSet();
   private final boolean truthLetters;
+  private boolean endsBlank;
   private int rows;
 
   /** Reads the table, remembering every distinct number of the {@code categorical} columns. */
@@ -60,6 +61,7 @@ final class Survey {
           profile.add(row);
         }
         boolean first = row.part() != part;
+        endsBlank |= first && row.spelling(profiles.length - 1).isEmpty();
         counters.removeIf(counter -> !counter.add(row.numbers[counter.column()], first));
         Limits.check(table.name(), ++rows, Limits.ROWS, "rows");
         stopIfCancelled(listener);
@@ -90,6 +92,12 @@ final class Survey {
 
   DecimalMarks.Reading marks(int column) {
     return marks[column];
+  }
+
+  /** Whether the column is no more than a delimiter at the end of each line. */
+  boolean isPadding(int column) {
+    boolean named = !table.header().isEmpty() && !table.columnName(column).isEmpty();
+    return column + 1 == profiles.length && endsBlank && !named && profiles[column].isEmpty();
   }
 
   /** Whether the column's name is that of an identifier. */

@@ -69,6 +69,8 @@ class InferenceTest extends Fixtures {
     assertEquals(64.0, images.means().get(1));
     assertEquals(Optional.of(new ImageShape(1, 8, 8)), images.encoding().imageShape());
     assertEquals("G", kinds(read("0\n128\n255\n")));
+    read(images("0,128,255").replace("\n", ",7\n"));
+    assertWarned("--ignore-columns 65");
     assertEquals("G".repeat(64), kinds(read(images("0,128,255"), DEFAULT.withGaussian("all"))));
   }
 
@@ -83,6 +85,9 @@ class InferenceTest extends Fixtures {
 
   @Test
   void missingIsNotZero() {
+    assertEquals(1, read("1,NA,0\n").missing());
+    assertEquals(1, read("1,0,NA\n").missing());
+    assertEquals(0, read("1,0,\n").missing());
     assertArrayEquals(new float[] {1, NaN, 0}, units(read("1\nNA\n0\n")));
     assertArrayEquals(
         new float[] {1, NaN, 0, 0, 1, NaN, NaN, 0, 1}, units(read("1,NA,0\n0,1,\n.,0,1\n")));

@@ -36,6 +36,7 @@ class TextDialectTest extends Fixtures {
         "# made by me\n0 1 1\n1 0 1\n# half way\n1 1 0\n0 0 1\n",
         "# a,b,c\n0,1,1\n1,0,1\n1,1,0\n0,0,1\n",
         "0,1,2\n0,1,1\n1,0,1\n1,1,0\n0,0,1\n",
+        "   a  b  c\n0  0  1  1\n1  1  0  1\n2  1  1  0\n3  0  0  1",
         "2001,2002,2003\n0,1,1\n1,0,1\n1,1,0\n0,0,1\n",
         ",0,1,2\n0,0,1,1\n1,1,0,1\n2,1,1,0\n3,0,0,1\n",
         "\"a\" \"b\" \"c\"\n\"1\" 0 1 1\n\"2\" 1 0 1\n\"3\" 1 1 0\n\"4\" 0 0 1\n",
@@ -111,6 +112,12 @@ class TextDialectTest extends Fixtures {
     assertRefused(() -> read("a,b\n-,-\n0,1\n"), "line 2", "units");
     assertRefused(() -> read(""), "no rows");
     assertRefused(() -> read("a,b\n"), "no rows");
+  }
+
+  @Test
+  void wholeNumbersAscendingOverFractionsAreNames() {
+    assertTrue(read("1,2,3\n" + "0.5,1.5,2.5\n".repeat(4)).encoding().header());
+    assertFalse(read("1,2,3\n" + "0.5,1,2.5\n".repeat(4)).encoding().header());
   }
 
   @Test

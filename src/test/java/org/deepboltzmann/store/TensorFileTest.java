@@ -106,7 +106,8 @@ class TensorFileTest {
         {'d':{'dtype':'F64','shape':[1],'data_offsets':[0,8]},
          'h':{'dtype':'F16','shape':[5],'data_offsets':[8,18]},
          'b':{'dtype':'BF16','shape':[1],'data_offsets':[18,20]},
-         'i':{'dtype':'I8','shape':[1],'data_offsets':[20,21]}}""";
+         'i':{'dtype':'I8','shape':[1],'data_offsets':[20,21]}}\
+        """;
     Map<String, Tensor> tensors = TensorFile.read(file(header, data.array())).tensors();
     assertEquals(Set.of("d", "h", "b"), tensors.keySet());
     assertArrayEquals(new float[] {0.1f}, tensors.get("d").floats());

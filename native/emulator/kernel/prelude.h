@@ -96,8 +96,6 @@ inline float __logf(float x) { return logf(x); }
 inline float __fdividef(float x, float y) { return x / y; }
 inline float __frcp_rn(float x) { return 1 / x; }
 inline float __fdiv_rn(float x, float y) { return x / y; }
-inline float __fmul_rn(float x, float y) { return __builtin_assoc_barrier(x * y); }
-inline float __fadd_rn(float x, float y) { return __builtin_assoc_barrier(x) + y; }
 inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
 
 // A GPU's conversions saturate, and take NaN to 0.

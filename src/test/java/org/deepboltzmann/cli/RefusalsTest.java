@@ -31,7 +31,8 @@ class RefusalsTest {
     Files.writeString(Files.createDirectory(folder.resolve("site")).resolve("report.html"), "mine");
     Outcome.of(
             folder,
-            "train @bits.csv --layers 3,2 --pretrain-epochs 1 --epochs 1 --out @run --backend reference")
+            "train @bits.csv --layers 3,2 --pretrain-epochs 1 --epochs 1 --out @run"
+                + " --backend reference")
         .succeeded();
   }
 

@@ -1,0 +1,60 @@
+package org.deepboltzmann.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Both tables at a toy size: the paper's layers, on a few tiny images of noise. */
+class ReproduceCommandTest {
+  private static final String TOY =
+      " --data @data --out @out --pretrain-epochs 1 --epochs 1 --temperatures 2 --backend cpu";
+
+  @TempDir Path folder;
+
+  @Test
+  void mnistKeepsFinishedRowsAndAddsOthers() throws IOException {
+    noise("train-images-idx3-ubyte", 10, 4, 4);
+    Tables.bits(folder.resolve("data/binarized_mnist_test.amat"), 6, 16);
+    JsonNode first = Outcome.of(folder, "reproduce mnist --json --rows 2012-2" + TOY).json();
+    Outcome second = Outcome.of(folder, "reproduce mnist --json --rows dbn,2012-2" + TOY);
+    assertFalse(second.err().contains("Row 2012-2"));
+    JsonNode results = second.json().get("results");
+    assertEquals(List.of("2012-2", "dbn"), results.findValuesAsText("name"));
+    assertEquals(first.at("/results/0"), results.get(0));
+    assertEquals(
+        results,
+        new ObjectMapper().readTree(folder.resolve("out/results.json").toFile()).get("results"));
+    Outcome.of(folder, "reproduce mnist --seed 2" + TOY).failed(2, "other settings");
+  }
+
+  @Test
+  void norbSaysWhatComparesWithThePaper() throws IOException {
+    noise("toy-training-dat.mat", 4, 2, 3, 3);
+    noise("toy-testing-dat.mat", 2, 2, 3, 3);
+    String table = Outcome.of(folder, "reproduce norb --rows 2009-2" + TOY).succeeded().out();
+    assertTrue(table.contains("-643.87") && table.contains("-601.76"), table);
+    assertTrue(table.contains("order and gaps"), table);
+  }
+
+  /** Random bytes in IDX format, which is recognised whatever the name. */
+  private void noise(String name, int... shape) throws IOException {
+    ByteBuffer header = ByteBuffer.allocate(4 + 4 * shape.length).putInt(0x800 + shape.length);
+    Arrays.stream(shape).forEach(header::putInt);
+    byte[] bytes = new byte[header.capacity() + Arrays.stream(shape).reduce(1, (a, b) -> a * b)];
+    new Random(1).nextBytes(bytes);
+    header.get(0, bytes, 0, header.capacity());
+    Files.write(Files.createDirectories(folder.resolve("data")).resolve(name), bytes);
+  }
+}

@@ -42,6 +42,12 @@ interface Kernels {
       float[] sums,
       int at);
 
+  /** As {@link #addSparse}, with every factor 1. */
+  void addRows(byte[] terms, int from, int count, float[] panel, int top, float[] sums, int at);
+
+  /** Whether every value is 0 or 1. */
+  boolean isBinary(float[] values);
+
   /** {@code into = scale·values + rowScale·row}, with the same row for every row of values. */
   void affine(
       float[] values,

@@ -19,8 +19,8 @@ final class Lanes {
   /** The rows that the dense product works on at once. */
   static final int STRIP = 4;
 
-  /** The terms of a product in one pass, whose weights fill about a first-level cache. */
-  static final int DEPTH = 128;
+  /** The terms of a product that one call of the dense kernel adds. */
+  static final int DEPTH = 256;
 
   /** The rows of a tile, which is one panel wide: few enough for the first-level cache. */
   static final int TILE_ROWS = 5 * STRIP;

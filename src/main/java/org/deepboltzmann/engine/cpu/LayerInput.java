@@ -18,7 +18,7 @@ final class LayerInput {
   private static final int RESPONSE_COST = 64;
 
   /** Enough tasks for each thread that none waits long for the last. */
-  private static final int TASKS_EACH = 8;
+  private static final int TASKS_EACH = 4;
 
   private static final float[] NO_BIAS = new float[PANEL];
 
@@ -57,9 +57,9 @@ final class LayerInput {
         panels * blocks,
         work,
         (index, scratch) -> {
-          int firstRow = index / panels * height;
+          int firstRow = index % blocks * height;
           int rows = Math.min(height, input.rows() - firstRow);
-          respond(new Tile(index % panels, firstRow, rows), response, scratch);
+          respond(new Tile(index / blocks, firstRow, rows), response, scratch);
         });
   }
 
@@ -73,7 +73,7 @@ final class LayerInput {
   private int blockRows(int panels, int threads) {
     int wanted = threads == 1 ? 1 : Lanes.parts(TASKS_EACH * threads, panels);
     int blocks = Math.max(wanted, Lanes.parts(input.rows(), Scratch.BLOCK_ROWS));
-    return STRIP * Math.max(1, Lanes.parts(input.rows(), blocks * STRIP));
+    return Math.max(TILE_ROWS, STRIP * Lanes.parts(input.rows(), blocks * STRIP));
   }
 
   private void respond(Tile block, Response response, Scratch scratch) {

@@ -19,7 +19,9 @@ final class Operand {
   /** The density up to which adding listed rows beats the dense kernel. */
   private static final float SPARSE = 0.45f;
 
-  private static final int WORDS = DEPTH / Integer.SIZE;
+  /** The columns of one list, whose weights fill about a first-level cache. */
+  private static final int SPAN = 128;
+
   private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
   private static final VarHandle EIGHT_BYTES =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -60,10 +62,17 @@ final class Operand {
   void multiply(Panels right, Tile block, float[] sums) {
     int width = right.width(block.panel());
     for (int pass = 0; pass < passes.length; pass++) {
-      int top = right.at(block.panel(), pass * DEPTH);
-      for (int row = 0; row < block.rows(); row += STRIP) {
-        Piece piece = passes[pass][(block.firstRow() + row) / STRIP];
-        piece.multiply(right.cells, top, width, sums, row * PANEL);
+      for (int first = 0; first < passes[pass][0].depth; first += SPAN) {
+        int top = right.at(block.panel(), pass * DEPTH + first);
+        for (int row = 0; row < block.rows(); row += STRIP) {
+          Piece piece = passes[pass][(block.firstRow() + row) / STRIP];
+          if (!piece.dense) {
+            piece.addLists(first, right.cells, top, sums, row * PANEL);
+          } else if (first == 0) {
+            Kernels.BEST.addDense(
+                piece.values, piece.depth, right.cells, top, width, sums, row * PANEL);
+          }
+        }
       }
     }
   }
@@ -82,8 +91,11 @@ final class Operand {
         kept += Integer.bitCount(word);
       }
       piece.dense = cutoff == 0 || kept > SPARSE * STRIP * piece.depth;
+      piece.binary = !piece.dense && Kernels.BEST.isBinary(piece.values);
       for (int row = 0; row < STRIP && !piece.dense; row++) {
-        piece.list(row, bits);
+        for (int first = 0; first < piece.depth; first += SPAN) {
+          piece.list(row * DEPTH + first, Math.min(SPAN, piece.depth - first), bits);
+        }
       }
     }
   }
@@ -100,33 +112,33 @@ final class Operand {
     final int depth;
     final float[] values = new float[STRIP * DEPTH];
     private final byte[] terms = new byte[STRIP * DEPTH];
-    private final int[] counts = new int[STRIP];
+    private final int[] counts = new int[STRIP * DEPTH / SPAN];
     boolean dense;
+    boolean binary;
 
     Piece(int depth) {
       this.depth = depth;
     }
 
-    /** Turns a row's bits into a list, eight at a time and with no branch to mispredict. */
-    void list(int row, int[] bits) {
-      int end = row * DEPTH;
-      for (int first = 0; first < depth; first += Byte.SIZE) {
-        int eight = (bits[row * WORDS + (first >> 5)] >>> first) & 0xFF;
+    /** Turns some cells' bits into a list, eight at a time and with no branch to mispredict. */
+    void list(int from, int cells, int[] bits) {
+      int end = from;
+      for (int first = 0; first < cells; first += Byte.SIZE) {
+        int eight = (bits[(from + first) >> 5] >>> first) & 0xFF;
         EIGHT_BYTES.set(terms, end, PLACES[eight] + first * EACH_BYTE);
         end += Integer.bitCount(eight);
       }
-      counts[row] = end - row * DEPTH;
+      counts[from / SPAN] = end - from;
     }
 
-    void multiply(float[] panel, int top, int width, float[] sums, int at) {
-      if (dense) {
-        Kernels.BEST.addDense(values, depth, panel, top, width, sums, at);
-        return;
-      }
+    void addLists(int firstColumn, float[] panel, int top, float[] sums, int at) {
       for (int row = 0; row < STRIP; row++) {
-        if (counts[row] > 0) {
-          Kernels.BEST.addSparse(
-              values, terms, row * DEPTH, counts[row], panel, top, sums, at + row * PANEL);
+        int from = row * DEPTH + firstColumn;
+        int count = counts[from / SPAN];
+        if (count > 0 && binary) {
+          Kernels.BEST.addRows(terms, from, count, panel, top, sums, at + row * PANEL);
+        } else if (count > 0) {
+          Kernels.BEST.addSparse(values, terms, from, count, panel, top, sums, at + row * PANEL);
         }
       }
     }

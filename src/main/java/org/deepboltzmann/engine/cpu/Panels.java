@@ -175,7 +175,7 @@ final class Panels implements Matrix {
       workers.run(
           panels() * into.panels(),
           (long) COPY_COST * rows * columns,
-          (index, scratch) -> transposeSquare(index / into.panels(), index % into.panels(), into));
+          (index, scratch) -> transposeSquare(index % panels(), index / panels(), into));
       into.changed();
       transposeIsCurrent = true;
     }
@@ -189,16 +189,34 @@ final class Panels implements Matrix {
     transposeIsCurrent = false;
   }
 
+  /**
+   * Four columns at a time, where there are four, since the loop's upkeep costs more than a move.
+   */
   private void transposeSquare(int panel, int intoPanel, Panels into) {
-    float[] source = cells;
-    float[] target = into.cells;
     int height = into.width(intoPanel);
-    for (int column = 0; column < width(panel); column++) {
-      int from = at(panel, intoPanel * PANEL) + column;
-      int to = into.at(intoPanel, panel * PANEL + column);
+    int from = at(panel, intoPanel * PANEL);
+    int to = into.at(intoPanel, panel * PANEL);
+    int column = 0;
+    for (; column + 4 <= width(panel); column += 4) {
+      transposeFour(cells, from + column, into.cells, to + column * PANEL, height);
+    }
+    for (; column < width(panel); column++) {
       for (int row = 0; row < height; row++) {
-        target[to + row] = source[from + row * PANEL];
+        into.cells[to + column * PANEL + row] = cells[from + row * PANEL + column];
       }
+    }
+  }
+
+  private static void transposeFour(float[] source, int from, float[] target, int to, int rows) {
+    for (int row = 0; row < rows; row++) {
+      float first = source[from + row * PANEL];
+      float second = source[from + row * PANEL + 1];
+      float third = source[from + row * PANEL + 2];
+      float fourth = source[from + row * PANEL + 3];
+      target[to + row] = first;
+      target[to + row + PANEL] = second;
+      target[to + row + 2 * PANEL] = third;
+      target[to + row + 3 * PANEL] = fourth;
     }
   }
 }

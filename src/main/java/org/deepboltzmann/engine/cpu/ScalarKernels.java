@@ -47,6 +47,24 @@ final class ScalarKernels implements Kernels {
   }
 
   @Override
+  public void addRows(
+      byte[] terms, int from, int count, float[] panel, int top, float[] sums, int at) {
+    for (int i = from; i < from + count; i++) {
+      addScaled(sums, at, 1, panel, top + Byte.toUnsignedInt(terms[i]) * PANEL, PANEL);
+    }
+  }
+
+  @Override
+  public boolean isBinary(float[] values) {
+    for (float value : values) {
+      if (value != 0 && value != 1) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
   public void affine(
       float[] values,
       int from,

@@ -50,6 +50,17 @@ final class VectorKernels implements Kernels {
   }
 
   @Override
+  public void addRows(
+      byte[] terms, int from, int count, float[] panel, int top, float[] sums, int at) {
+    VectorProducts.addRows(terms, from, count, panel, top, sums, at);
+  }
+
+  @Override
+  public boolean isBinary(float[] values) {
+    return VectorProducts.isBinary(values);
+  }
+
+  @Override
   public void affine(
       float[] values,
       int from,

@@ -1,6 +1,7 @@
 package org.deepboltzmann.engine.cpu;
 
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.LockSupport;
@@ -12,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * yet claimed a task, so a busy machine costs little more than one thread would.
  */
 final class Workers implements AutoCloseable {
-  /** The work, in multiply-adds, that pays for one more thread: some 20 µs. */
-  static final long GRAIN = 1 << 19;
+  /** The work, in multiply-adds, that pays for one more thread: some 10 µs. */
+  static final long GRAIN = 1 << 18;
 
   /** How long a thread with nothing to do stays awake: about what waking it again would cost. */
   private static final long SPIN_NANOS = 100_000;
@@ -26,6 +27,7 @@ final class Workers implements AutoCloseable {
   private final AtomicReferenceArray<@Nullable Thread> threads;
   private final long grain;
   private final Scratch callerScratch = new Scratch();
+  private long loops;
   private volatile @Nullable Loop current;
   private volatile boolean closed;
 
@@ -49,10 +51,10 @@ final class Workers implements AutoCloseable {
       return;
     }
     hire(width);
-    Loop loop = new Loop(tasks, width, task);
+    Loop loop = new Loop(++loops, tasks, width, task);
     current = loop;
     wakeFollowers(0, width);
-    loop.work(callerScratch);
+    loop.work(0, callerScratch);
     loop.await();
     current = null;
     loop.rethrow();
@@ -86,11 +88,13 @@ final class Workers implements AutoCloseable {
   private void serve(int rank) {
     Scratch scratch = new Scratch();
     long idleSince = System.nanoTime();
+    long served = 0;
     while (!closed) {
       Loop loop = current;
-      if (loop != null && rank < loop.width && loop.next.get() < loop.tasks) {
+      if (loop != null && rank < loop.width && loop.number != served) {
+        served = loop.number;
         wakeFollowers(rank, loop.width);
-        loop.work(scratch);
+        loop.work(rank, scratch);
         idleSince = System.nanoTime();
       } else if (pause(idleSince)) {
         Thread.interrupted(); // A stray interrupt would otherwise turn parking into spinning.
@@ -109,33 +113,61 @@ final class Workers implements AutoCloseable {
     return true;
   }
 
+  /**
+   * Each thread has a run of the tasks to itself, the same in every loop of the same shape, so the
+   * weights tend to stay in its cache. When it has finished those, it helps with the others'.
+   */
   private static final class Loop {
-    final int tasks;
+    /** Keeps each thread's counter on a cache line of its own. */
+    private static final int SPACING = 16;
+
+    final long number;
     final int width;
-    final AtomicInteger next = new AtomicInteger();
+    private final int tasks;
+    private final AtomicIntegerArray claimed;
     private final AtomicInteger done = new AtomicInteger();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private final Thread caller = Thread.currentThread();
     private final Task task;
 
-    Loop(int tasks, int width, Task task) {
+    Loop(long number, int tasks, int width, Task task) {
+      this.number = number;
+      this.claimed = new AtomicIntegerArray(SPACING * width);
       this.tasks = tasks;
       this.width = width;
       this.task = task;
     }
 
-    void work(Scratch scratch) {
+    void work(int rank, Scratch scratch) {
       int finished = 0;
-      for (int index = next.getAndIncrement(); index < tasks; index = next.getAndIncrement()) {
-        try {
-          task.run(index, scratch);
-        } catch (RuntimeException | Error thrown) {
-          failure.compareAndSet(null, thrown);
-        }
-        finished++;
+      for (int turn = 0; turn < width; turn++) {
+        finished += workFor((rank + turn) % width, scratch);
       }
-      if (done.addAndGet(finished) == tasks && !Thread.currentThread().equals(caller)) {
+      if (finished > 0 && done.addAndGet(finished) == tasks && rank > 0) {
         LockSupport.unpark(caller);
+      }
+    }
+
+    /** Runs what is left of one thread's tasks, and returns how many that was. */
+    private int workFor(int owner, Scratch scratch) {
+      int first = (int) ((long) tasks * owner / width);
+      int count = (int) ((long) tasks * (owner + 1) / width) - first;
+      int finished = 0;
+      while (claimed.get(SPACING * owner) < count) {
+        int place = claimed.getAndIncrement(SPACING * owner);
+        if (place < count) {
+          attempt(first + place, scratch);
+          finished++;
+        }
+      }
+      return finished;
+    }
+
+    private void attempt(int index, Scratch scratch) {
+      try {
+        task.run(index, scratch);
+      } catch (RuntimeException | Error thrown) {
+        failure.compareAndSet(null, thrown);
       }
     }
 

@@ -98,7 +98,7 @@ final class Neighbours {
   static Accuracy adversarialAccuracy(Point[] real, Point[] other) {
     if (real.length < other.length) {
       Accuracy swapped = adversarialAccuracy(other, real);
-      return new Accuracy(swapped.other(), swapped.real());
+      return new Accuracy(/* real= */ swapped.other(), /* other= */ swapped.real());
     }
     int size = other.length;
     if (size < 2) {

@@ -23,7 +23,12 @@ public final class ImageGrid {
     // Up to four values in the last dimension are colour channels, which become planes.
     boolean channelsLast = shape.planes() > 4 && shape.width() <= 4;
     this.shape =
-        channelsLast ? new ImageShape(shape.width(), shape.planes(), shape.height()) : shape;
+        channelsLast
+            ? new ImageShape(
+                /* planes= */ shape.width(),
+                /* height= */ shape.planes(),
+                /* width= */ shape.height())
+            : shape;
     this.interleaved = channelsLast;
     this.columns = columns;
     this.tileWidth = this.shape.planes() * this.shape.width();

@@ -105,6 +105,7 @@ public final class Main {
   }
 
   /** Java only tells about standard input and output together, so ask Linux where it can. */
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
   private static boolean errorIsTerminal() {
     try {
       String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();

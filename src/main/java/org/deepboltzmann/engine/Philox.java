@@ -44,7 +44,7 @@ public final class Philox {
     int[] order = new int[count];
     for (int i = 0; i < count; i++) {
       long word = Integer.toUnsignedLong(word(seed, i >>> 2, 0, step, site.code(), i & 3));
-      int j = (int) (word * (i + 1L) >>> 32);
+      int j = (int) ((word * (i + 1L)) >>> 32);
       order[i] = order[j];
       order[j] = i;
     }

@@ -104,7 +104,8 @@ public record Evaluator(
   private Bound score(Dbm model, Rows rows, Engine engine) {
     if (rows.hasMissing()) {
       throw new BadInputException(
-          "Rows with missing cells have no log-probability here: fill them with 'dbm impute' first.");
+          "Rows with missing cells have no log-probability here: fill them with 'dbm impute'"
+              + " first.");
     }
     Network.requireMemory(
         model, Math.max(chains, Posterior.BLOCK), engine, "Evaluating this model");
@@ -125,8 +126,8 @@ public record Evaluator(
       if (logTotal > partition.high() - partition.logZ() + 1e-3) {
         warnings.add(
             Partition.format(
-                "The distinct rows' probabilities add up to more than 1, so this result is certainly"
-                    + " wrong: log Z is too low by at least %.2f nats.",
+                "The distinct rows' probabilities add up to more than 1, so this result is"
+                    + " certainly wrong: log Z is too low by at least %.2f nats.",
                 logTotal));
       }
     }

@@ -16,6 +16,7 @@ final class Installation {
   private Installation() {}
 
   /** Makes CUDA ready for the device, and returns the versions of its libraries. */
+  @SuppressWarnings("StaticAssignmentOfThrowable") // Kept as the cause of later failures.
   static synchronized String load(int device) {
     if (failure != null) {
       throw new RunFailedException(Objects.requireNonNull(failure.getMessage()), failure);

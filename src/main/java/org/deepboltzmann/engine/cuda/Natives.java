@@ -62,6 +62,7 @@ final class Natives {
     throw first == null ? Diagnosis.noLibrary(library.title) : first;
   }
 
+  @SuppressWarnings("restricted") // The launcher enables native access.
   static void load(Path file) {
     try {
       System.load(file.toString());

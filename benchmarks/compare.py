@@ -49,19 +49,23 @@ WORKLOADS = {
     "norb": Workload("Fine-tuning step, NORB", fine_tuning_flops(4000, 1000, 2000), 5, 100, False),
     "physics": Workload("RBM step, 2,000 chains, 100 sweeps", 406_000 * RBM, 1, 10, False),
 }
+OURS_ONLY = {
+    "scaling": "The time for ten times the work, over the time for the work",
+    "schedule": "The paper's whole two-layer schedule",
+}
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    names = [*WORKLOADS, "schedule"]
+    names = [*WORKLOADS, *OURS_ONLY]
     add(
         "--workloads",
         nargs="+",
         choices=names,
         default=list(WORKLOADS),
         metavar="NAME",
-        help=f"any of {', '.join(names)}; the last is the paper's whole schedule, on our side only",
+        help=f"any of {', '.join(names)}; the last two have no peers",
     )
     add("--device", choices=["cpu", "cuda"], default="cpu")
     add("--threads", type=int, default=os.cpu_count(), help="ours, and the most that a peer tries")
@@ -92,7 +96,7 @@ class Benchmark:
         self.options = options
         self.errors: list[str] = []
         self.ours = sides.ours(options)
-        self.peers = [sides.pytorch(options)] if options.workloads != ["schedule"] else []
+        self.peers = [sides.pytorch(options)] if set(options.workloads) & set(WORKLOADS) else []
         if options.device == "cpu" and "rbm" in options.workloads:
             self.peers.append(sides.scikit_learn(options))
         self.report: Result = {"device": options.device, "workloads": {}, "errors": self.errors}
@@ -106,7 +110,7 @@ class Benchmark:
             if peak:
                 print(f"Matrix-product peak: {peak:,.0f} GFLOP/s")
             for name in self.options.workloads:
-                result = self.schedule() if name == "schedule" else self.compare(name)
+                result = self.alone(name) if name in OURS_ONLY else self.compare(name)
                 self.report["workloads"][name] = result
                 self.report["peak_megabytes"] = {s.name: s.peak_megabytes() for s in everyone}
                 self.save()
@@ -134,10 +138,9 @@ class Benchmark:
         rates = (self.ask(peer, f"peak {mode}").get("gigaflops", 0) for peer, mode in modes)
         return max(rates, default=0)
 
-    def schedule(self) -> Result:
-        result = self.ask(self.ours, "start schedule")
-        if "seconds" in result:
-            print(f"\nThe paper's two-layer schedule: {result['seconds']:.1f} s", flush=True)
+    def alone(self, name: str) -> Result:
+        result = self.ask(self.ours, f"start {name}")
+        print(f"\n{OURS_ONLY[name]}: {json.dumps(result)}", flush=True)
         return result
 
     def compare(self, name: str) -> Result:

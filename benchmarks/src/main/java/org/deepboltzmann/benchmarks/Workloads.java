@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.deepboltzmann.data.Dataset;
 import org.deepboltzmann.engine.Engine;
@@ -50,6 +51,7 @@ final class Workloads {
           train(Trainer.from(rbm()).batchSize(2000).chains(2000).gibbsSteps(100), digits);
       case "norb" -> norb();
       case "ais" -> anneal();
+      case "scaling" -> scaling();
       case "schedule" -> wholeSchedule();
       default -> throw new BadInputException("There is no workload called '" + name + "'.");
     }
@@ -107,9 +109,7 @@ final class Workloads {
       }
       int steps = Integer.parseInt(request[1]);
       Ais ais = new Ais(model, means, Evaluator.defaults().temperatures(steps - 1));
-      long start = System.nanoTime();
-      ais.forward(engine);
-      side.reply(Map.of("seconds", (System.nanoTime() - start) / 1e9));
+      side.reply(Map.of("seconds", seconds(() -> ais.forward(engine))));
     }
   }
 
@@ -130,6 +130,43 @@ final class Workloads {
       means.add(mean);
     }
     return means;
+  }
+
+  /** How many times longer ten times the work takes, through the whole of the public calls. */
+  private void scaling() {
+    Dbm model = dbm();
+    List<double[]> means = baseRates(model);
+    Evaluator small = Evaluator.defaults().temperatures(60);
+    Map<String, IntConsumer> runs = new TreeMap<>();
+    runs.put("chains", n -> new Ais(model, means, small.chains(100 * n)).forward(engine));
+    runs.put(
+        "temperatures", n -> new Ais(model, means, small.temperatures(60 * n)).forward(engine));
+    runs.put(
+        "rows",
+        n -> {
+          Rows rows = digits.select(IntStream.range(0, 3000 * n).toArray());
+          Trainer rbm = Trainer.layers(500).recipe(Recipe.PAPER).pretrainEpochs(1).epochs(0);
+          rbm.run(Encoding.of(rows.units()), rows, engine);
+        });
+    Map<String, Double> ratios = new TreeMap<>();
+    runs.forEach(
+        (name, run) -> {
+          run.accept(10); // To warm up.
+          double once = 0;
+          double tenfold = 0;
+          for (int round = 0; round < 2; round++) {
+            once += seconds(() -> run.accept(1));
+            tenfold += seconds(() -> run.accept(10));
+          }
+          ratios.put(name, tenfold / once);
+        });
+    side.reply(ratios);
+  }
+
+  private static double seconds(Runnable work) {
+    long start = System.nanoTime();
+    work.run();
+    return (System.nanoTime() - start) / 1e9;
   }
 
   /** The paper's 100 + 100 + 300 epochs by the wall clock, with set-up and monitoring. */

@@ -18,7 +18,7 @@ final class LayerInput {
   private static final int RESPONSE_COST = 64;
 
   /** Enough tasks for each thread that none waits long for the last. */
-  private static final int TASKS_EACH = 4;
+  private static final int TASKS_EACH = 8;
 
   private static final float[] NO_BIAS = new float[PANEL];
 

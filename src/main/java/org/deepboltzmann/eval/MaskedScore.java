@@ -7,6 +7,8 @@ import org.deepboltzmann.engine.Program;
 import org.deepboltzmann.engine.Schedule;
 import org.deepboltzmann.engine.Scope;
 import org.deepboltzmann.engine.Site;
+import org.deepboltzmann.engine.Table;
+import org.deepboltzmann.infer.GibbsChains;
 import org.deepboltzmann.infer.MeanField;
 import org.deepboltzmann.infer.Network;
 import org.deepboltzmann.model.Rows;
@@ -14,24 +16,29 @@ import org.deepboltzmann.model.Units;
 
 /**
  * A measure of fit that needs no log Z: a fixed fifth of some rows' cells is hidden, and scored by
- * the probability that mean field gives it from the rest. Choosing among models by a short AIS run
- * would instead pick the one on which AIS fails.
+ * the probability that a short Gibbs chain gives it from the rest. Choosing among models by a short
+ * AIS run would instead pick the one on which AIS fails; and scoring by mean field, which grows
+ * overconfident as a model sharpens, would pick one that has barely begun to learn.
  */
 public final class MaskedScore {
   private static final double HIDDEN_SHARE = 0.2;
-  private static final int SWEEPS = 12;
+  private static final int MEAN_FIELD_SWEEPS = 2;
+  private static final int SWEEPS_PER_STEP = 2;
+  private static final int BURN_IN_STEPS = 3;
+  private static final int AVERAGED_STEPS = 12;
 
-  /** A floor under each probability, since mean field is overconfident. */
-  private static final double LEAST = 1e-4;
+  /** A floor under each probability, since a short chain may miss a rare value. */
+  private static final double LEAST = 1e-3;
 
-  private static final int SITE = Site.of(Site.Purpose.VALIDATION, 0).code();
+  private static final Site SITE = Site.of(Site.Purpose.VALIDATION, 0);
 
   private final Units units;
   private final float[] truth;
   private final float[] masked;
-  private final MeanField meanField;
-  private final Program infer;
-  private final Schedule schedule;
+  private final long seed;
+  private final GibbsChains chains;
+  private final Program start;
+  private final Program advance;
 
   /** Scores the network as it stands at each call of {@link #measure}. */
   public MaskedScore(Network network, Rows rows, long seed, Scope scope) {
@@ -41,29 +48,31 @@ public final class MaskedScore {
       rows.read(row, truth, row * units.count());
     }
     this.masked = mask(truth, units, seed);
-    MeanField field =
-        new MeanField(
-            network, scope.own(scope.engine().table(Rows.of(units, masked))), rows.count(), scope);
-    this.meanField = field;
-    this.schedule = Schedule.batch(seed, 0, IntStream.range(0, rows.count()).toArray());
-    this.infer =
+    Table table = scope.own(scope.engine().table(Rows.of(units, masked)));
+    MeanField field = new MeanField(network, table, rows.count(), scope);
+    GibbsChains gibbs = new GibbsChains(network, rows.count(), scope);
+    this.seed = seed;
+    this.chains = gibbs;
+    this.advance = scope.program(() -> gibbs.advance(SWEEPS_PER_STEP, SITE, field.present()));
+    this.start =
         scope.program(
             () -> {
+              scope.engine().gather(table, gibbs.states().get(0), null, null);
               field.observe(null);
               field.passUpward();
-              field.sweep(SWEEPS);
+              field.sweep(MEAN_FIELD_SWEEPS);
+              gibbs.startFrom(field.means(), SITE);
             });
   }
 
   /** The mean log-probability of a hidden cell, in nats. Higher is better. */
   public double measure() {
-    infer.run(schedule);
-    float[] means = meanField.means().get(0).read();
+    double[] means = conditionalMeans();
     double sum = 0;
     double cells = 0;
-    for (int start = 0; start < truth.length; start += units.count()) {
+    for (int first = 0; first < truth.length; first += units.count()) {
       for (Units.Segment segment : units.segments()) {
-        for (int cell = start + segment.start(); cell < start + segment.end(); cell++) {
+        for (int cell = first + segment.start(); cell < first + segment.end(); cell++) {
           if (Float.isNaN(masked[cell]) && !Float.isNaN(truth[cell])) {
             sum += logProbability(segment.kind(), truth[cell], means[cell]);
             cells += segment.kind() == Units.Kind.SOFTMAX ? truth[cell] : 1;
@@ -72,6 +81,20 @@ public final class MaskedScore {
       }
     }
     return sum / Math.max(1, cells);
+  }
+
+  private double[] conditionalMeans() {
+    start.run(Schedule.batch(seed, 0, IntStream.range(0, truth.length / units.count()).toArray()));
+    advance.run(Schedule.plain(seed, 0, BURN_IN_STEPS));
+    double[] means = new double[truth.length];
+    for (int step = 0; step < AVERAGED_STEPS; step++) {
+      advance.run(Schedule.plain(seed, BURN_IN_STEPS + step, 1));
+      float[] probabilities = chains.means().get(0).read();
+      for (int cell = 0; cell < means.length; cell++) {
+        means[cell] += probabilities[cell] / (double) AVERAGED_STEPS;
+      }
+    }
+    return means;
   }
 
   private static double logProbability(Units.Kind kind, double value, double mean) {
@@ -90,7 +113,7 @@ public final class MaskedScore {
       for (Units.Segment segment : units.segments()) {
         int width = segment.kind() == Units.Kind.SOFTMAX ? segment.end() - segment.start() : 1;
         for (int unit = segment.start(); unit < segment.end(); unit += width) {
-          if (Philox.uniform(seed, unit, row, 0, SITE) < HIDDEN_SHARE) {
+          if (Philox.uniform(seed, unit, row, 0, SITE.code()) < HIDDEN_SHARE) {
             Arrays.fill(masked, start + unit, start + unit + width, Float.NaN);
           }
         }

@@ -26,9 +26,11 @@ final class FineTuning implements Learner {
   /** Mean-field sweeps when there is no earlier posterior to start from. */
   private static final int COLD_SWEEPS = 10;
 
-  private static final int TRAINING_ROWS_TO_SCORE = 200;
-  private static final int MIN_HELD_OUT_TO_SCORE = 500;
-  private static final int MAX_HELD_OUT_TO_SCORE = 1000;
+  private static final int TRAINING_ROWS_TO_SCORE = 100;
+
+  /** Fewer held-out rows are repeated, with other cells hidden. */
+  private static final int HELD_OUT_ROWS_TO_SCORE = 500;
+
   private static final int ROWS_FOR_MEANS = 500;
   private static final Site DATA = Site.of(Purpose.DATA, Plan.FINE_TUNING);
   private static final Site GIBBS = Site.of(Purpose.TRAINING, Plan.FINE_TUNING);
@@ -67,14 +69,7 @@ final class FineTuning implements Learner {
     Network result = parameters.result();
     this.onTraining = score(result, rows, TRAINING_ROWS_TO_SCORE, seed, scope);
     this.onHeldOut =
-        heldOut == null
-            ? null
-            : score(
-                result,
-                heldOut,
-                Math.max(MIN_HELD_OUT_TO_SCORE, Math.min(heldOut.count(), MAX_HELD_OUT_TO_SCORE)),
-                seed,
-                scope);
+        heldOut == null ? null : score(result, heldOut, HELD_OUT_ROWS_TO_SCORE, seed, scope);
   }
 
   private static MaskedScore score(Network network, Rows rows, int count, long seed, Scope scope) {
@@ -99,7 +94,13 @@ final class FineTuning implements Learner {
 
   @Override
   public void restartChains(int step) {
+    List<float[]> before = Parameters.read(chains.states());
     ChainStart.atRandomRows(network, chains, table.source(), seed, step, START);
+    for (int l = 1; l <= network.depth() && step > 0; l += 2) {
+      float[] after = chains.states().get(l).read();
+      System.arraycopy(before.get(l), 0, after, 0, stage.negative().lasting() * network.size(l));
+      chains.states().get(l).write(after);
+    }
   }
 
   @Override

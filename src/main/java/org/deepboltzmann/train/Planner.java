@@ -12,11 +12,11 @@ import org.deepboltzmann.train.Stage.Optimiser;
 import org.deepboltzmann.train.Stage.Rule;
 import org.deepboltzmann.train.Stage.Source;
 
-/** The recipes: fills in what the user left open, from the data's shape alone. */
+/** The recipes: fills in what the user left open, from the data's shape and spread. */
 final class Planner {
   private static final int BATCH = 100;
   private static final int MIN_ROWS_TO_HOLD_OUT = 50;
-  private static final int MAX_HELD_OUT = 1000;
+  private static final int MAX_HELD_OUT = 500;
   private static final long MAX_MEMO_BYTES = 256L << 20;
 
   private final Choices choices;
@@ -28,6 +28,9 @@ final class Planner {
   private final boolean keepBest;
   private final int rows;
   private final int batch;
+
+  /** A factor of at most 1 on rates that suit MNIST, for data whose columns vary together more. */
+  private final double stable;
 
   Planner(Choices choices, Rows data, boolean hasValidation) {
     int depth = choices.hidden.size();
@@ -46,6 +49,7 @@ final class Planner {
     this.keepBest = watch && (split || hasValidation);
     this.rows = data.count() - heldOut;
     this.batch = Math.min(rows, requireNonNullElse(choices.batchSize, BATCH));
+    this.stable = paper ? 1 : Math.min(1, 6 / Spread.of(data));
   }
 
   Plan plan(boolean pretrain) {
@@ -77,38 +81,43 @@ final class Planner {
   }
 
   private Stage rbm(int layer) {
-    boolean first = layer == 1;
+    if (layer == 1) {
+      return pretraining(
+          epochsFor(large ? 6000 : 1000),
+          Negative.contrastive(Source.SAMPLED_RECONSTRUCTION, 1),
+          new Optimiser(Rule.MOMENTUM, true, 0.001, 0),
+          Pace.trapezoid(scaled(0.1 * stable, layer), 0, 0.5));
+    }
     return pretraining(
         epochsFor(large ? 6000 : 1000),
-        first
-            ? Negative.contrastive(Source.SAMPLED_RECONSTRUCTION, 1)
-            : Negative.persistent(100, 3),
-        new Optimiser(Rule.MOMENTUM, false, first ? 0.001 : 0.0001, 0),
-        Pace.trapezoid(scaled(first ? 0.1 : 0.005, layer), 0, 0.5));
+        Negative.persistent(100, 3),
+        new Optimiser(Rule.MOMENTUM, !large, 0.0001, 0),
+        Pace.trapezoid(scaled(0.005, layer), 0, 0.5));
   }
 
   private Stage largeFineTuning() {
     long upper = choices.hidden.stream().skip(1).mapToLong(size -> size).sum();
     boolean warm = upper > 0 && Short.BYTES * upper * rows <= MAX_MEMO_BYTES;
+    double rate = Math.min(units.has(Units.Kind.GAUSSIAN) ? 0.005 : 0.2, 0.2 * stable);
     return new Stage(
         epochsFor(60_000),
         batch,
-        Negative.persistent(100, 5),
+        Negative.persistent(100, 3),
         warm ? 3 : 10,
         warm,
-        new Optimiser(Rule.PLAIN, true, 0.00005, 0),
-        Pace.trapezoid(units.has(Units.Kind.GAUSSIAN) ? 0.005 : 0.05, 100, 1 / 3.0));
+        new Optimiser(Rule.PLAIN, true, 0.00005, 0.1),
+        Pace.trapezoid(rate, 100, 1 / 3.0));
   }
 
   private Stage tableFineTuning() {
     return new Stage(
         epochsFor(6000),
         batch,
-        Negative.persistent(100, 15),
+        new Negative(Source.PERSISTENT_CHAINS, 100, 15, 200, 0),
         10,
         false,
-        new Optimiser(Rule.ADAM, true, 0.001, 0.1),
-        Pace.trapezoid(0.003, 100, 1 / 3.0));
+        new Optimiser(Rule.ADAM, true, 0.0001, 0.1),
+        Pace.trapezoid(Math.min(0.01, 1.0 / units.count()), 100, 1 / 3.0));
   }
 
   private Stage pretraining(int epochs, Negative negative, Optimiser optimiser, Pace pace) {
@@ -126,7 +135,8 @@ final class Planner {
             Source.PERSISTENT_CHAINS,
             requireNonNullElse(choices.chains, stage.negative().chains()),
             requireNonNullElse(choices.gibbsSteps, stage.negative().sweeps()),
-            stage.negative().lifetime()),
+            stage.negative().lifetime(),
+            stage.negative().lasting()),
         requireNonNullElse(choices.meanFieldSteps, stage.meanFieldSteps()),
         stage.warmStart(),
         new Optimiser(

@@ -9,9 +9,12 @@ import java.util.TreeMap;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.engine.Heap;
 import org.deepboltzmann.engine.Philox;
+import org.deepboltzmann.engine.Schedule;
 import org.deepboltzmann.engine.Scope;
 import org.deepboltzmann.engine.Site;
 import org.deepboltzmann.engine.Table;
+import org.deepboltzmann.infer.ChainStart;
+import org.deepboltzmann.infer.GibbsChains;
 import org.deepboltzmann.infer.Network;
 import org.deepboltzmann.model.Dbm;
 import org.deepboltzmann.model.Encoding;
@@ -23,6 +26,12 @@ import org.jspecify.annotations.Nullable;
 final class Run {
   /** Rows of every layer for starting and measuring a stage, beside its batches and chains. */
   private static final int SPARE_ROWS = 5000;
+
+  private static final int KEPT_CHAINS = 1000;
+  private static final int KEPT_CELLS = 2_000_000;
+  private static final int KEPT_SWEEPS = 100;
+  private static final Site KEPT = Site.of(Site.Purpose.TRAINING, 0);
+  private static final Site KEPT_START = Site.of(Site.Purpose.CHAIN_START, 0);
 
   private final Progress progress;
   private final Plan plan;
@@ -110,8 +119,26 @@ final class Run {
                 + progress.step
                 + ", which did best on the held-out rows.");
       }
+      if (plan.fineTuning().negative().lifetime() > 0) {
+        progress.best = withFreshChains(progress.best, scope);
+      }
       progress.finished = true;
     }
+  }
+
+  /**
+   * Chains that cannot cross between clusters fix the clusters' proportions in every later sample,
+   * and a hundred fix them too roughly. So the model keeps more, started as training's were.
+   */
+  private Dbm withFreshChains(Dbm model, Scope scope) {
+    Stage.Negative negative = plan.fineTuning().negative();
+    long units = model.sizes().stream().mapToLong(size -> size).sum();
+    int count = (int) Math.max(negative.chains(), Math.min(KEPT_CHAINS, KEPT_CELLS / units));
+    Network network = Network.load(model, scope);
+    GibbsChains chains = new GibbsChains(network, count, scope);
+    ChainStart.atRandomRows(network, chains, rows, plan.seed(), 0, KEPT_START);
+    scope.program(() -> chains.advance(1, KEPT)).run(Schedule.plain(plan.seed(), 0, KEPT_SWEEPS));
+    return model.withChains(Parameters.read(chains.states()));
   }
 
   private Dbm start(@Nullable Dbm initial, Engine engine) {

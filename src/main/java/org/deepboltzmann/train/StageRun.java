@@ -65,24 +65,29 @@ final class StageRun {
     }
   }
 
-  /** Early and often, since a small table may be at its best after 200 steps; then more rarely. */
+  /** When watching, early and often, since a small table may be at its best after 200 steps. */
   private int nextMeasurement() {
+    int usual = Math.max(Math.min(total / 10 + 1, 250), total / 100);
     long due = 0;
     while (due <= run.step) {
-      due += Math.max(20, Math.min(due / 8, Math.max(250, total / 100)));
+      due += watching() ? Math.min(usual, Math.max(25, due / 4)) : usual;
     }
     return (int) Math.min(due, total);
   }
 
+  private boolean watching() {
+    return fineTuning && run.plan.keepBest();
+  }
+
   private boolean pastItsBest() {
-    return fineTuning && run.plan.keepBest() && run.step > 2L * run.bestStep + total / 3;
+    return watching() && run.step > 2L * run.bestStep + total / 3;
   }
 
   private void measure(Learner learner) {
     long start = System.nanoTime();
     requireFinite(learner);
     Learner.Scores scores = learner.measure();
-    if (fineTuning && run.plan.keepBest() && scores.valid() > run.bestScore) {
+    if (watching() && scores.valid() > run.bestScore) {
       run.best = learner.model();
       run.bestScore = scores.valid();
       run.bestStep = run.step;

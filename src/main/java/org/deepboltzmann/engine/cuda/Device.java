@@ -195,8 +195,8 @@ final class Device {
   private static void attempt(Runnable call) {
     try {
       call.run();
-    } catch (RunFailedException alreadyReported) {
-      // Nothing more can be done for this one.
+    } catch (RuntimeException alreadyReported) {
+      // It may be JCuda's own, if another library has switched its exceptions on.
     }
   }
 

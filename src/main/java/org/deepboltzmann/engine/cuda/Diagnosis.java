@@ -1,6 +1,7 @@
 package org.deepboltzmann.engine.cuda;
 
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import org.deepboltzmann.model.BadInputException;
 import org.deepboltzmann.model.RunFailedException;
@@ -9,6 +10,7 @@ import org.deepboltzmann.model.RunFailedException;
 final class Diagnosis {
   private static final int OLDEST_DRIVER = 12_000;
   private static final int OLDEST_CARD_FOR_13 = 75;
+  private static final int BLACKWELL = 100;
 
   /** A class or native library from each of JCuda's four jars. */
   private static final List<String> JCUDA_PARTS =
@@ -96,7 +98,9 @@ final class Diagnosis {
     List<Path> usable =
         found.stream().filter(file -> Natives.major(file) == 12 || (newDriver && newCard)).toList();
     if (!usable.isEmpty()) {
-      return usable;
+      // Blackwell needs 12.8 or newer, and a file's name does not say which CUDA 12 it is of.
+      Comparator<Path> newestFirst = Comparator.comparingInt(file -> -Natives.major(file));
+      return capability >= BLACKWELL ? usable.stream().sorted(newestFirst).toList() : usable;
     }
     if (newCard) {
       String need = "the only " + title + " found is of CUDA 13";

@@ -21,17 +21,25 @@ final class Installation {
     if (failure != null) {
       throw new RunFailedException(Objects.requireNonNull(failure.getMessage()), failure);
     }
+    LibrarySearch search = LibrarySearch.ofThisProcess();
+    if (!driverStarted) {
+      once(() -> startDriver(search));
+      driverStarted = true;
+    }
+    Diagnosis.requireDevice(device, Driver.deviceCount());
+    if (libraries == null) {
+      int capability = Driver.capability(Driver.device(device));
+      List<Path> cublas = candidates(Library.CUBLAS, search, capability);
+      List<Path> nvrtc = candidates(Library.NVRTC, search, capability);
+      once(() -> loadToolkit(search, cublas, nvrtc));
+    }
+    return Objects.requireNonNull(libraries);
+  }
+
+  /** Native loading cannot be tried again. A refusal of one card, made before it, can. */
+  private static void once(Runnable loading) {
     try {
-      LibrarySearch search = LibrarySearch.ofThisProcess();
-      if (!driverStarted) {
-        startDriver(search);
-        driverStarted = true;
-      }
-      Diagnosis.requireDevice(device, Driver.deviceCount());
-      if (libraries == null) {
-        libraries = loadToolkit(search, Driver.capability(Driver.device(device)));
-      }
-      return libraries;
+      loading.run();
     } catch (RunFailedException e) {
       failure = e;
       throw e;
@@ -54,12 +62,10 @@ final class Installation {
     Diagnosis.requireDriverVersion(Driver.version());
   }
 
-  private static String loadToolkit(LibrarySearch search, int capability) {
-    List<Path> cublas = candidates(Library.CUBLAS, search, capability);
-    List<Path> nvrtc = candidates(Library.NVRTC, search, capability);
+  private static void loadToolkit(LibrarySearch search, List<Path> cublas, List<Path> nvrtc) {
     Path loaded = Natives.loadFirst(Library.CUBLAS, cublas, search.environment());
     Natives.loadFirst(Library.NVRTC, nvrtc, search.environment());
-    return "cuBLAS " + Natives.major(loaded) + ", NVRTC " + Nvrtc.version();
+    libraries = "cuBLAS " + Natives.major(loaded) + ", NVRTC " + Nvrtc.version();
   }
 
   private static List<Path> candidates(Library library, LibrarySearch search, int capability) {

@@ -63,6 +63,13 @@ class DiagnosisTest {
   }
 
   @Test
+  void blackwellPrefersCuda13() {
+    List<Path> both = List.of(TWELVE, THIRTEEN);
+    assertEquals(both, Diagnosis.usable("cuBLAS", both, 13_000, 90));
+    assertEquals(List.of(THIRTEEN, TWELVE), Diagnosis.usable("cuBLAS", both, 13_000, 120));
+  }
+
+  @Test
   void aMissingLibraryIsNamed() {
     assertSays("No cuBLAS", () -> Diagnosis.usable("cuBLAS", List.of(), 13_000, 90));
     assertSays("No NVRTC", () -> Diagnosis.usable("NVRTC", List.of(), 13_000, 90));

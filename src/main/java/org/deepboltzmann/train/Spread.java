@@ -1,0 +1,67 @@
+package org.deepboltzmann.train;
+
+import java.util.Arrays;
+import org.apache.commons.math3.util.MathArrays;
+import org.deepboltzmann.model.Rows;
+
+/**
+ * How strongly the columns vary together. The likelihood's curvature grows with it, so it bounds
+ * the learning rate that is stable: it is about 5 for MNIST's pixels, and far more for photographs.
+ */
+final class Spread {
+  private static final int MAX_ROWS = 500;
+  private static final int MAX_CELLS = 4_000_000;
+  private static final int ITERATIONS = 20;
+
+  private Spread() {}
+
+  /** The variance along the first principal component of evenly spaced rows, by power iteration. */
+  static double of(Rows data) {
+    double[][] rows = centred(data);
+    double[] direction = new double[rows[0].length];
+    Arrays.setAll(direction, unit -> StrictMath.sin(unit * (unit + 1.0) + 1));
+    double variance = MathArrays.safeNorm(direction);
+    for (int iteration = 0; iteration < ITERATIONS && variance > 0; iteration++) {
+      double[] next = new double[direction.length];
+      for (double[] row : rows) {
+        double along = 0;
+        for (int unit = 0; unit < row.length; unit++) {
+          along += row[unit] * direction[unit];
+        }
+        along /= variance * rows.length;
+        for (int unit = 0; unit < row.length; unit++) {
+          next[unit] += along * row[unit];
+        }
+      }
+      direction = next;
+      variance = MathArrays.safeNorm(next);
+    }
+    return variance;
+  }
+
+  /** A missing cell counts as its column's mean. */
+  private static double[][] centred(Rows data) {
+    int width = data.units().count();
+    int count = Math.min(data.count(), Math.min(MAX_ROWS, MAX_CELLS / width + 10));
+    int[] chosen = Batches.spread(data.count(), count);
+    double[][] rows = new double[count][width];
+    float[] values = new float[width];
+    for (int row = 0; row < count; row++) {
+      data.read(chosen[row], values, 0);
+      Arrays.setAll(rows[row], unit -> values[unit]);
+    }
+    for (int unit = 0; unit < width; unit++) {
+      int column = unit;
+      double mean =
+          Arrays.stream(rows)
+              .mapToDouble(row -> row[column])
+              .filter(Double::isFinite)
+              .average()
+              .orElse(0);
+      for (double[] row : rows) {
+        row[unit] = Double.isNaN(row[unit]) ? 0 : row[unit] - mean;
+      }
+    }
+    return rows;
+  }
+}

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The factorised posterior of a batch of rows: μ_l ← σ(input), layer by layer (Salakhutdinov and
- * Hinton 2009, eq. 8). Missing cells are inferred like hidden units. Call its methods in a program.
+ * Hinton 2009). Missing cells are inferred like hidden units. Call its methods in a program.
  */
 public final class MeanField {
   private final Engine engine;

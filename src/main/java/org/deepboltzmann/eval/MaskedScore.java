@@ -65,22 +65,31 @@ public final class MaskedScore {
             });
   }
 
-  /** The mean log-probability of a hidden cell, in nats. Higher is better. */
-  public double measure() {
+  /** The mean log-probability of a hidden cell, in nats, and its standard error over the rows. */
+  public record Estimate(double mean, double error) {}
+
+  public Estimate measure() {
     double[] means = conditionalMeans();
-    double sum = 0;
-    double cells = 0;
-    for (int first = 0; first < truth.length; first += units.count()) {
+    double[] sums = new double[truth.length / units.count()];
+    double[] cells = new double[sums.length];
+    for (int row = 0; row < sums.length; row++) {
+      int first = row * units.count();
       for (Units.Segment segment : units.segments()) {
         for (int cell = first + segment.start(); cell < first + segment.end(); cell++) {
           if (Float.isNaN(masked[cell]) && !Float.isNaN(truth[cell])) {
-            sum += logProbability(segment.kind(), truth[cell], means[cell]);
-            cells += segment.kind() == Units.Kind.SOFTMAX ? truth[cell] : 1;
+            sums[row] += logProbability(segment.kind(), truth[cell], means[cell]);
+            cells[row] += segment.kind() == Units.Kind.SOFTMAX ? truth[cell] : 1;
           }
         }
       }
     }
-    return sum / Math.max(1, cells);
+    double count = Math.max(1, Arrays.stream(cells).sum());
+    double mean = Arrays.stream(sums).sum() / count;
+    double squares =
+        IntStream.range(0, sums.length)
+            .mapToDouble(r -> Math.pow(sums[r] - mean * cells[r], 2))
+            .sum();
+    return new Estimate(mean, Math.sqrt(squares) / count);
   }
 
   private double[] conditionalMeans() {

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.zip.GZIPInputStream;
 import org.deepboltzmann.data.AtomicFile;
+import org.deepboltzmann.model.BadInputException;
 import org.deepboltzmann.model.Listener;
 import org.deepboltzmann.model.RunFailedException;
 
@@ -56,7 +57,8 @@ record Download(String name, String digest, List<URI> addresses) {
 
   Path into(Path folder, Listener listener) {
     for (Path file : List.of(folder.resolve(name + ".gz"), folder.resolve(name))) {
-      if (Files.exists(file) && isIntact(file, listener)) {
+      if (Files.exists(file)) {
+        requireIntact(file);
         listener.note(file + " is already here, and intact.");
         return file;
       }
@@ -77,13 +79,13 @@ record Download(String name, String digest, List<URI> addresses) {
             + ": try again, or name another source with --mirror.");
   }
 
-  private boolean isIntact(Path file, Listener listener) {
+  /** A download never leaves a broken file, so one that differs is the user's own. */
+  private void requireIntact(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
       verify(in);
-      return true;
     } catch (IOException e) {
-      listener.warning(file + " is not the published file, so that is downloaded again.");
-      return false;
+      throw new BadInputException(
+          file + " is not the published file: move it away, or fetch into another folder.", e);
     }
   }
 

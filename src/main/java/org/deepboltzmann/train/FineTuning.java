@@ -94,13 +94,7 @@ final class FineTuning implements Learner {
 
   @Override
   public void restartChains(int step) {
-    List<float[]> before = Parameters.read(chains.states());
     ChainStart.atRandomRows(network, chains, table.source(), seed, step, START);
-    for (int l = 1; l <= network.depth() && step > 0; l += 2) {
-      float[] after = chains.states().get(l).read();
-      System.arraycopy(before.get(l), 0, after, 0, stage.negative().lasting() * network.size(l));
-      chains.states().get(l).write(after);
-    }
   }
 
   @Override
@@ -132,7 +126,12 @@ final class FineTuning implements Learner {
 
   @Override
   public Scores measure() {
-    return new Scores(onTraining.measure(), onHeldOut == null ? Double.NaN : onHeldOut.measure());
+    double train = onTraining.measure().mean();
+    if (onHeldOut == null) {
+      return new Scores(train, Double.NaN, Double.NaN);
+    }
+    MaskedScore.Estimate valid = onHeldOut.measure();
+    return new Scores(train, valid.mean(), valid.error());
   }
 
   @Override

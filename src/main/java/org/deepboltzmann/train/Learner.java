@@ -9,7 +9,7 @@ import org.deepboltzmann.model.Dbm;
 /** One stage of training, set up in an engine. */
 interface Learner {
   /** How well the model does on some training rows and on the held-out ones; NaN if unmeasured. */
-  record Scores(double train, double valid) {}
+  record Scores(double train, double valid, double validError) {}
 
   /** Starts the chains and offsets. A resumed stage restores its state instead. */
   void start();

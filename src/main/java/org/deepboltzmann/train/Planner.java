@@ -23,14 +23,23 @@ final class Planner {
   private final Shares shares;
   private final Units units;
   private final boolean paper;
-  private final boolean large;
+  private final Shape shape;
   private final int heldOut;
   private final boolean keepBest;
   private final int rows;
   private final int batch;
 
-  /** A factor of at most 1 on rates that suit MNIST, for data whose columns vary together more. */
-  private final double stable;
+  private final double spread;
+
+  /** The default recipe's three cases. */
+  private enum Shape {
+    /** Few columns: chains can cross between modes, so fine-tuning does most of the work. */
+    NARROW_TABLE,
+    /** Many columns and few rows: chains cannot, so pretraining does. */
+    WIDE_TABLE,
+    /** Many of both, as in MNIST. */
+    LARGE
+  }
 
   Planner(Choices choices, Rows data, boolean hasValidation) {
     int depth = choices.hidden.size();
@@ -42,14 +51,17 @@ final class Planner {
     }
     this.units = data.units();
     this.paper = choices.recipe == Recipe.PAPER;
-    this.large = data.count() >= 10_000 && units.count() >= 256;
+    this.shape =
+        units.count() < 256
+            ? Shape.NARROW_TABLE
+            : data.count() < 10_000 ? Shape.WIDE_TABLE : Shape.LARGE;
     boolean watch = !paper && choices.epochs == null;
     boolean split = watch && !hasValidation && data.count() >= MIN_ROWS_TO_HOLD_OUT;
     this.heldOut = split ? Math.min(MAX_HELD_OUT, data.count() / 10) : 0;
     this.keepBest = watch && (split || hasValidation);
     this.rows = data.count() - heldOut;
     this.batch = Math.min(rows, requireNonNullElse(choices.batchSize, BATCH));
-    this.stable = paper ? 1 : Math.min(1, 6 / Spread.of(data));
+    this.spread = Spread.of(data);
   }
 
   Plan plan(boolean pretrain) {
@@ -58,10 +70,13 @@ final class Planner {
         choices.hidden,
         shares.fractions(),
         choices.seed,
-        layers.stream().map(l -> paper ? paperRbm(l) : rbm(l)).toList(),
+        layers.stream().map(l -> paper ? paperRbm(l) : l == 1 ? firstRbm() : upperRbm(l)).toList(),
         layers.stream().map(l -> paper && l == 1 ? 0.001 : 0.01).toList(),
         !paper,
-        chosen(paper ? paperFineTuning() : large ? largeFineTuning() : tableFineTuning()),
+        chosen(
+            paper
+                ? paperFineTuning()
+                : shape == Shape.LARGE ? largeFineTuning() : tableFineTuning()),
         heldOut,
         keepBest);
   }
@@ -71,7 +86,12 @@ final class Planner {
         100,
         Negative.contrastive(Source.MEAN_RECONSTRUCTION, 1),
         new Optimiser(Rule.MOMENTUM, false, 0.001, 0),
-        new Pace(scaled(0.1, layer), 0, 1, 1, 5L * stepsPerEpoch()));
+        new Pace(
+            scaled(layer == 1 && units.has(Units.Kind.GAUSSIAN) ? 0.002 : 0.1, layer),
+            0,
+            1,
+            1,
+            5L * stepsPerEpoch()));
   }
 
   private Stage paperFineTuning() {
@@ -80,16 +100,20 @@ final class Planner {
     return new Stage(300, batch, Negative.persistent(100, 5), 10, false, optimiser, pace);
   }
 
-  private Stage rbm(int layer) {
-    if (layer == 1) {
-      return pretraining(
-          epochsFor(large ? 6000 : 1000),
-          Negative.contrastive(Source.SAMPLED_RECONSTRUCTION, 1),
-          new Optimiser(Rule.MOMENTUM, true, 0.001, 0),
-          Pace.trapezoid(scaled(0.1 * stable, layer), 0, 0.5));
-    }
+  private Stage firstRbm() {
+    double gentleness = Math.min(units.has(Units.Kind.GAUSSIAN) ? 0.02 : 1, 24 / spread);
+    boolean wide = shape == Shape.WIDE_TABLE;
     return pretraining(
-        epochsFor(large ? 6000 : 1000),
+        pretrainingEpochs(wide ? 10_000 : shape == Shape.LARGE ? 6000 : 1000),
+        Negative.contrastive(Source.SAMPLED_RECONSTRUCTION, wide ? 5 : 1),
+        new Optimiser(Rule.MOMENTUM, true, wide ? 0.0001 : 0.001, 0),
+        Pace.trapezoid(scaled(0.1 * gentleness, 1), 0, 0.5));
+  }
+
+  private Stage upperRbm(int layer) {
+    boolean large = shape == Shape.LARGE;
+    return pretraining(
+        pretrainingEpochs(large ? 6000 : 1000),
         Negative.persistent(100, 3),
         new Optimiser(Rule.MOMENTUM, !large, 0.0001, 0),
         Pace.trapezoid(scaled(0.005, layer), 0, 0.5));
@@ -98,7 +122,7 @@ final class Planner {
   private Stage largeFineTuning() {
     long upper = choices.hidden.stream().skip(1).mapToLong(size -> size).sum();
     boolean warm = upper > 0 && Short.BYTES * upper * rows <= MAX_MEMO_BYTES;
-    double rate = Math.min(units.has(Units.Kind.GAUSSIAN) ? 0.005 : 0.2, 0.2 * stable);
+    double rate = Math.min(units.has(Units.Kind.GAUSSIAN) ? 0.005 : 0.2, 1.2 / spread);
     return new Stage(
         epochsFor(60_000),
         batch,
@@ -110,14 +134,15 @@ final class Planner {
   }
 
   private Stage tableFineTuning() {
+    boolean wide = shape == Shape.WIDE_TABLE;
     return new Stage(
-        epochsFor(6000),
+        epochsFor(wide ? 3000 : 6000),
         batch,
-        new Negative(Source.PERSISTENT_CHAINS, 100, 15, 200, 0),
+        new Negative(Source.PERSISTENT_CHAINS, 100, wide ? 5 : 15, wide ? 100 : 200),
         10,
         false,
         new Optimiser(Rule.ADAM, true, 0.0001, 0.1),
-        Pace.trapezoid(Math.min(0.01, 1.0 / units.count()), 100, 1 / 3.0));
+        Pace.trapezoid(Math.min(0.005, 0.4 / units.count()), 100, 1 / 3.0));
   }
 
   private Stage pretraining(int epochs, Negative negative, Optimiser optimiser, Pace pace) {
@@ -135,8 +160,7 @@ final class Planner {
             Source.PERSISTENT_CHAINS,
             requireNonNullElse(choices.chains, stage.negative().chains()),
             requireNonNullElse(choices.gibbsSteps, stage.negative().sweeps()),
-            stage.negative().lifetime(),
-            stage.negative().lasting()),
+            stage.negative().lifetime()),
         requireNonNullElse(choices.meanFieldSteps, stage.meanFieldSteps()),
         stage.warmStart(),
         new Optimiser(
@@ -149,8 +173,7 @@ final class Planner {
 
   /** The gradient leaves out an RBM's factors, so the rate makes up for them. */
   private double scaled(double rate, int layer) {
-    double gentler = layer == 1 && units.has(Units.Kind.GAUSSIAN) ? 0.02 : 1;
-    return gentler * rate / (shares.up(layer) * shares.down(layer));
+    return rate / (shares.up(layer) * shares.down(layer));
   }
 
   private int stepsPerEpoch() {
@@ -159,6 +182,11 @@ final class Planner {
 
   private int epochsFor(int steps) {
     return Math.max(1, steps / stepsPerEpoch());
+  }
+
+  /** Nothing watches pretraining for overfitting, so a small table gets fewer steps. */
+  private int pretrainingEpochs(int steps) {
+    return Math.min(200, epochsFor(steps));
   }
 
   private int countable(int epochs) {

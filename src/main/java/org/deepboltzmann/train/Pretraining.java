@@ -156,7 +156,7 @@ final class Pretraining implements Learner {
     for (int cell = 0; cell < given.length; cell++) {
       sum += Math.pow(given[cell] - rebuilt[cell], 2);
     }
-    return new Scores(sum / given.length, Double.NaN);
+    return new Scores(sum / given.length, Double.NaN, Double.NaN);
   }
 
   @Override

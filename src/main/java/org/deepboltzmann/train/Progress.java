@@ -24,7 +24,9 @@ final class Progress {
 
   double seconds;
 
-  /** The model with the best held-out score so far, or, once finished, the run's result. */
+  /**
+   * The latest model whose held-out score was near the best, or, once finished, the run's result.
+   */
   @Nullable Dbm best;
 
   int bestStep;

@@ -117,7 +117,7 @@ final class Run {
                 + progress.bestStep
                 + " of "
                 + progress.step
-                + ", which did best on the held-out rows.");
+                + ", the last within a standard error of the best held-out score.");
       }
       if (plan.fineTuning().negative().lifetime() > 0) {
         progress.best = withFreshChains(progress.best, scope);

@@ -34,13 +34,13 @@ record Stage(
    * @param lifetime in fine-tuning, the steps after which chains start again at the data; 0 for
    *     never
    */
-  record Negative(Source source, int chains, int sweeps, int lifetime, int lasting) {
+  record Negative(Source source, int chains, int sweeps, int lifetime) {
     static Negative persistent(int chains, int sweeps) {
-      return new Negative(Source.PERSISTENT_CHAINS, chains, sweeps, 0, 0);
+      return new Negative(Source.PERSISTENT_CHAINS, chains, sweeps, 0);
     }
 
     static Negative contrastive(Source source, int sweeps) {
-      return new Negative(source, 0, sweeps, 0, 0);
+      return new Negative(source, 0, sweeps, 0);
     }
   }
 

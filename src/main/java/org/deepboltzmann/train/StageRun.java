@@ -87,9 +87,11 @@ final class StageRun {
     long start = System.nanoTime();
     requireFinite(learner);
     Learner.Scores scores = learner.measure();
-    if (watching() && scores.valid() > run.bestScore) {
+    // The score cannot see how the modes are weighted, which later steps go on improving. So a
+    // later model is kept unless it is clearly worse.
+    if (watching() && scores.valid() >= run.bestScore - scores.validError()) {
       run.best = learner.model();
-      run.bestScore = scores.valid();
+      run.bestScore = Math.max(run.bestScore, scores.valid());
       run.bestStep = run.step;
     }
     run.seconds += (System.nanoTime() - start) / 1e9;

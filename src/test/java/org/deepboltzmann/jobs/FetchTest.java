@@ -70,9 +70,12 @@ class FetchTest {
   }
 
   @Test
-  void damagedFileIsReplacedAndIntactOneKept() throws IOException {
+  void differentFileIsRefusedAndIntactOneKept() throws IOException {
     Files.writeString(folder.resolve("abc"), "ab");
     serve("/m/abc", ABC, 3);
+    assertThrows(BadInputException.class, this::fetch);
+    assertEquals("ab", Files.readString(folder.resolve("abc")));
+    Files.delete(folder.resolve("abc"));
     assertArrayEquals(ABC, Files.readAllBytes(fetch().get(0)));
     server.removeContext("/m/abc");
     assertEquals(List.of(folder.resolve("abc")), fetch());

@@ -16,7 +16,6 @@ final class Installation {
   private Installation() {}
 
   /** Makes CUDA ready for the device, and returns the versions of its libraries. */
-  @SuppressWarnings("StaticAssignmentOfThrowable") // Kept as the cause of later failures.
   static synchronized String load(int device) {
     if (failure != null) {
       throw new RunFailedException(Objects.requireNonNull(failure.getMessage()), failure);
@@ -37,6 +36,7 @@ final class Installation {
   }
 
   /** Native loading cannot be tried again. A refusal of one card, made before it, can. */
+  @SuppressWarnings("StaticAssignmentOfThrowable")
   private static void once(Runnable loading) {
     try {
       loading.run();

@@ -126,7 +126,7 @@ final class Planner {
     return new Stage(
         epochsFor(60_000),
         batch,
-        Negative.persistent(100, 3),
+        Negative.persistent(100, 5),
         warm ? 3 : 10,
         warm,
         new Optimiser(Rule.PLAIN, true, 0.00005, 0.1),

@@ -132,9 +132,9 @@ public record Evaluator(
       }
     }
     Likelihood.Kind kind =
-        exact
+        exact && partition.effectiveChains() == 0
             ? Likelihood.Kind.EXACT
-            : model.depth() == 1 ? Likelihood.Kind.ESTIMATE : Likelihood.Kind.LOWER_BOUND;
+            : exact || model.depth() == 1 ? Likelihood.Kind.ESTIMATE : Likelihood.Kind.LOWER_BOUND;
     return new Likelihood(kind, partition, perRow, warnings);
   }
 

@@ -47,7 +47,7 @@ public record Partition(
       warnings.add(
           format(
               "Only %.1f of %d chains carry the weight, so log Z is probably too low and the"
-                  + " log-probability too high: use more temperatures.",
+                  + " log-probability too high: use more chains and temperatures.",
               weights.effective(), forward.length));
     }
     OptionalDouble reverse = OptionalDouble.empty();

@@ -21,13 +21,14 @@ import org.deepboltzmann.model.Rows;
  *
  * @param notes where the data is not the paper's
  */
-record PaperData(Encoding encoding, Rows train, Rows test, List<String> notes) {
+record PaperData(Encoding encoding, Rows train, Rows test, String digest, List<String> notes) {
   static PaperData mnist(Path folder) {
     Path images = find(folder, "train-images-idx3-ubyte", "mnist");
     Path binarised = find(folder, "binarized_mnist_test.amat", "binarized-mnist");
     Dataset train = Dataset.read(images);
     Dataset test = Dataset.read(binarised, train.encoding());
-    return new PaperData(train.encoding(), train.rows(), test.rows(), List.of());
+    return new PaperData(
+        train.encoding(), train.rows(), test.rows(), digest(train, test), List.of());
   }
 
   /** Standardised pixels. The paper holds out 4,300 of the 24,300 training pairs. */
@@ -46,7 +47,12 @@ record PaperData(Encoding encoding, Rows train, Rows test, List<String> notes) {
         Encoding.of(pixels.units()),
         pixels.of(kept),
         pixels.of(test.rows()),
+        digest(train, test),
         List.of(source + ": only the rows' order and gaps compare with the paper's."));
+  }
+
+  private static String digest(Dataset train, Dataset test) {
+    return train.digest().substring(0, 16) + "-" + test.digest().substring(0, 16);
   }
 
   /** The largest file with this ending, gzipped or not, in the folder or one of its own folders. */

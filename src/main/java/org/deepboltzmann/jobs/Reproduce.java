@@ -70,7 +70,7 @@ public final class Reproduce {
 
   private Reproduction complete(List<PaperTable.Row> wanted, PaperData files) {
     Path file = out.resolve(RESULTS_NAME);
-    Reproduction done = Reproduction.resume(file, settings, files.notes());
+    Reproduction done = Reproduction.resume(file, settings, files.digest(), files.notes());
     List<PaperTable.Row> left = new ArrayList<>(wanted);
     done.results().forEach(result -> left.remove(result.paper()));
     boolean pixels = settings.table() == PaperTable.NORB && !left.isEmpty();
@@ -111,13 +111,13 @@ public final class Reproduce {
     return new Result(row, null, bounds, bottom.seconds() + top.seconds(), engine.detail());
   }
 
-  /** The Gaussian RBM is the same under either recipe: CD-1 for the run's number of epochs. */
+  /** The Gaussian RBM is the same under either recipe: CD-1 for the run's epochs, or for 30. */
   private PaperData norbFeatures(PaperData pixels) {
     listener.note("The Gaussian RBM, whose features are the table's data.");
     Dbm rbm =
         Trainer.layers(NORB_FEATURES)
             .recipe(Recipe.DEFAULT)
-            .pretrainEpochs(settings.epochs())
+            .pretrainEpochs(settings.epochs() > 0 ? settings.epochs() : 30)
             .epochs(0)
             .seed(settings.seed())
             .folder(out.resolve("gaussian-rbm"), Trainer.Existing.RESUME)
@@ -128,6 +128,7 @@ public final class Reproduce {
         Encoding.binary(NORB_FEATURES),
         Features.asRows(rbm, pixels.train(), engine, listener),
         Features.asRows(rbm, pixels.test(), engine, listener),
+        pixels.digest(),
         pixels.notes());
   }
 

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.deepboltzmann.data.AtomicFile;
 import org.deepboltzmann.eval.Likelihood;
 import org.deepboltzmann.eval.Partition;
@@ -19,9 +20,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Our figures for some rows of one of the paper's tables.
  *
+ * @param data a digest of the training and test rows
  * @param notes where the data is not the paper's
  */
-public record Reproduction(Settings settings, List<String> notes, List<Result> results) {
+public record Reproduction(
+    Settings settings, String data, List<String> notes, List<Result> results) {
   private static final ObjectMapper JSON =
       new ObjectMapper().setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE);
 
@@ -73,7 +76,7 @@ public record Reproduction(Settings settings, List<String> notes, List<Result> r
           z.low().isPresent() ? Double.valueOf(unnormalised - z.low().getAsDouble()) : null,
           z.logZ(),
           z.reverse().orElseThrow() - z.logZ(),
-          test.warnings());
+          Stream.concat(train.warnings().stream(), test.warnings().stream()).distinct().toList());
     }
   }
 
@@ -97,9 +100,9 @@ public record Reproduction(Settings settings, List<String> notes, List<Result> r
   }
 
   /** What the file holds, which must have these settings; or nothing yet, if there is no file. */
-  static Reproduction resume(Path file, Settings settings, List<String> notes) {
+  static Reproduction resume(Path file, Settings settings, String data, List<String> notes) {
     if (!Files.exists(file)) {
-      return new Reproduction(settings, notes, List.of());
+      return new Reproduction(settings, data, notes, List.of());
     }
     Reproduction saved;
     try {
@@ -107,9 +110,9 @@ public record Reproduction(Settings settings, List<String> notes, List<Result> r
     } catch (IOException e) {
       throw new BadInputException(file + " is not our results: choose another folder.", e);
     }
-    if (saved == null || !settings.equals(saved.settings())) {
+    if (saved == null || !settings.equals(saved.settings()) || !data.equals(saved.data())) {
       throw new BadInputException(
-          file + " was made with other settings: repeat those in it, or choose another folder.");
+          file + " was made with other settings or data: repeat those, or choose another folder.");
     }
     return saved;
   }
@@ -123,7 +126,7 @@ public record Reproduction(Settings settings, List<String> notes, List<Result> r
     List<Result> all = new ArrayList<>(results);
     all.add(result);
     all.sort(Comparator.comparingInt(each -> settings.table().rows().indexOf(each.paper())));
-    return new Reproduction(settings, notes, all);
+    return new Reproduction(settings, data, notes, all);
   }
 
   void write(Path file) {

@@ -1,11 +1,15 @@
 package org.deepboltzmann.train;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Locale;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
+import org.deepboltzmann.model.Column;
 import org.deepboltzmann.model.Dbm;
+import org.deepboltzmann.model.Encoding;
 import org.deepboltzmann.model.Rows;
 
 /** 64 bits that tell whether a run's input has changed by accident: two different CRCs. */
@@ -36,13 +40,28 @@ final class Digest {
     return digest.hex();
   }
 
+  /** Rows are standardised and numbered, so they alone would not show new scales or labels. */
+  static String of(Encoding encoding) {
+    Digest digest = new Digest();
+    for (Column column : encoding.modelled()) {
+      digest.add(
+          String.join("\0", column.name(), String.join("\0", column.labels()), "").getBytes(UTF_8));
+      digest.add(new float[] {(float) column.mean(), (float) column.scale()});
+    }
+    return digest.hex();
+  }
+
+  private void add(byte[] data) {
+    high.update(data);
+    low.update(data);
+  }
+
   private void add(float[] values) {
     if (bytes.capacity() != Float.BYTES * values.length) {
       bytes = ByteBuffer.allocate(Float.BYTES * values.length).order(ByteOrder.LITTLE_ENDIAN);
     }
     bytes.asFloatBuffer().put(values);
-    high.update(bytes.array());
-    low.update(bytes.array());
+    add(bytes.array());
   }
 
   private String hex() {

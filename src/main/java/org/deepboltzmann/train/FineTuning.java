@@ -88,7 +88,7 @@ final class FineTuning implements Learner {
             posterior.passUpward();
             posterior.sweep(COLD_SWEEPS);
           });
-      parameters.centreOn(posterior.means());
+      parameters.centreOn(posterior.means(), posterior.present());
     }
   }
 

@@ -13,6 +13,7 @@ import org.deepboltzmann.model.Dbm;
 import org.deepboltzmann.model.Encoding;
 import org.deepboltzmann.train.Stage.Optimiser;
 import org.deepboltzmann.train.Stage.Rule;
+import org.jspecify.annotations.Nullable;
 
 /** A network that is being trained, with its optimiser's state. */
 final class Parameters {
@@ -45,9 +46,9 @@ final class Parameters {
   }
 
   /** Starts the offsets, if there are any, at the means of a batch's layers. */
-  void centreOn(List<Matrix> layers) {
+  void centreOn(List<Matrix> layers, @Nullable Matrix present) {
     for (int l = 0; l < offsets.size(); l++) {
-      double[] means = Columns.means(layers.get(l));
+      double[] means = Columns.means(layers.get(l), l == 0 ? present : null);
       float[] values = new float[means.length];
       for (int unit = 0; unit < means.length; unit++) {
         values[unit] = (float) means[unit];

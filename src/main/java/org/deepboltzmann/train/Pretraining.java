@@ -99,11 +99,12 @@ final class Pretraining implements Learner {
   public void start() {
     Batch sample = new Batch(ROWS_FOR_MEANS, Purpose.CHAIN_START);
     engine.run(Batches.spread(plan.seed(), table, ROWS_FOR_MEANS), sample::infer);
-    parameters.centreOn(sample.layers);
+    Matrix present = layer == 1 ? sample.bottom.present() : null;
+    parameters.centreOn(sample.layers, present);
     if (plan.biasesFromData()) {
       // On sparse rows a fixed floor would turn on far more units than the data has, and the
       // first steps would spend every hidden unit on undoing that.
-      double[] means = Columns.means(sample.layers.get(0));
+      double[] means = Columns.means(sample.layers.get(0), present);
       double density = Arrays.stream(means).map(Math::abs).average().orElseThrow();
       double floor = Math.max(1e-6, Math.min(0.01, density / 10));
       float[] bias = encoding.units().inputsFor(means, 1 - 2 * floor, floor);

@@ -101,7 +101,9 @@ final class Run {
   }
 
   private void fineTune(Dbm start, Table table, Engine engine) {
-    if (folder != null && progress.step == 0) {
+    if (folder != null && progress.saved.isEmpty()) {
+      // A checkpoint comes before any other file, so that resuming can tell whose those are.
+      folder.save(progress, null);
       folder.savePretrained(start);
     }
     try (Scope scope = new Scope(engine)) {
@@ -120,7 +122,7 @@ final class Run {
                 + ", the last within a standard error of the best held-out score.");
       }
       if (plan.fineTuning().negative().lifetime() > 0) {
-        progress.best = withFreshChains(progress.best, scope);
+        progress.best = withFreshChains(progress.best.withUpFactors(start.upFactors()), scope);
       }
       progress.finished = true;
     }

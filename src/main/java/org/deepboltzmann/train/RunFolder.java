@@ -64,9 +64,14 @@ final class RunFolder implements AutoCloseable {
   /** The saved run, if there is one. Its settings must be the given ones. */
   Optional<Progress> resume(Map<String, String> settings, Encoding encoding) {
     if (!Files.exists(checkpoint())) {
-      if (Files.exists(model())) {
-        throw new BadInputException(
-            folder + " holds a finished model and no checkpoint: go on from it with --init.");
+      for (String name : Trainer.FILES) {
+        if (Files.exists(folder.resolve(name))) {
+          throw new BadInputException(
+              folder
+                  + " holds "
+                  + name
+                  + " and no checkpoint: use --init to go on from a model, or --force to start again.");
+        }
       }
       return Optional.empty();
     }
@@ -113,7 +118,6 @@ final class RunFolder implements AutoCloseable {
   }
 
   void savePretrained(Dbm model) {
-    removeAnotherRun();
     ModelFile.write(model, folder.resolve(Trainer.PRETRAINED_NAME));
   }
 

@@ -79,8 +79,10 @@ final class StageRun {
     return fineTuning && run.plan.keepBest();
   }
 
+  /** Judged at measurements alone, since other blocks end where the clock has them end. */
   private boolean pastItsBest() {
-    return watching() && run.step > 2L * run.bestStep + total / 3;
+    int measured = run.history.get(run.history.size() - 1).step();
+    return watching() && measured > 2L * run.bestStep + total / 3;
   }
 
   private void measure(Learner learner) {

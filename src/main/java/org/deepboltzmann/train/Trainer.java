@@ -71,7 +71,8 @@ public final class Trainer {
 
   /** Each layer's share of the work in pretraining, such as {@code 1/3,2/3}. */
   public Trainer shares(String fractions) {
-    choices.shares = Shares.parse(fractions);
+    Shares parsed = Shares.parse(fractions);
+    choices.shares = initial == null ? parsed : null;
     return this;
   }
 
@@ -163,6 +164,7 @@ public final class Trainer {
     requireUsable(encoding, rows);
     Map<String, String> settings = choices.byName();
     settings.put("data", Digest.of(rows));
+    settings.put("columns", Digest.of(encoding));
     settings.put("valid", validation == null ? "not set" : Digest.of(validation));
     settings.put("init", initial == null ? "not set" : Digest.of(initial));
     Plan plan = new Planner(choices, rows, validation != null).plan(initial == null);

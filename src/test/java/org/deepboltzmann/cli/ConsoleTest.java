@@ -83,7 +83,8 @@ class ConsoleTest {
     Bounds after = new Bounds(-80, -81, -81.25, -80.5, 400, 0.1, List.of());
     Result result = new Result(PaperTable.MNIST.rows().get(1), before, after, 1, "cpu");
     Settings settings = new Settings(PaperTable.MNIST, Recipe.PAPER, null, 1, 1, 1);
-    new ReproduceCommand(console).print(new Reproduction(settings, List.of(), List.of(result)));
+    new ReproduceCommand(console)
+        .print(new Reproduction(settings, "digest", List.of(), List.of(result)));
     assertEquals(
         List.of(
             "2012-2 1/3,2/3 pretrained -100.00 -107.89 -101.00 -108.65 -101.50 to ? 4.00 in doubt",

@@ -138,6 +138,16 @@ class AwkwardDataTest {
   }
 
   @Test
+  void startingBiasesIgnoreMissingCells() {
+    float[] values = new float[100];
+    Arrays.fill(values, 0, 50, Float.NaN);
+    values[99] = 1;
+    Trainer untrained = quick(2).pretrainEpochs(0).epochs(0);
+    float bias = train(untrained, Rows.of(Units.binary(1), values)).model().biases(0)[0];
+    assertEquals(0.02, 1 / (1 + Math.exp(-bias)), 0.005);
+  }
+
+  @Test
   void overfittingRunKeepsTheModelThatDidBestOnHeldOutRows() {
     Training training =
         train(quick(30).pretrainEpochs(0).learningRate(0.02), Tiny.clusters(1, 60, 30));

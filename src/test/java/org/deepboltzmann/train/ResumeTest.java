@@ -14,6 +14,8 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.deepboltzmann.Tiny;
+import org.deepboltzmann.data.Dataset;
+import org.deepboltzmann.data.ReadOptions;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.engine.Engines;
 import org.deepboltzmann.model.BadInputException;
@@ -36,9 +38,17 @@ class ResumeTest {
 
   record Setting(Rows rows, Supplier<Trainer> trainer) {}
 
-  /** Between them: momentum, Adam, averages, offsets, the best model, memos, short batches. */
+  /** Between them: momentum, Adam, averages, offsets, an early stop, memos, short batches. */
   static Stream<Setting> settings() {
     return Stream.of(
+        new Setting(
+            Tiny.clusters(1, 60, 30),
+            () ->
+                Trainer.layers(20, 4)
+                    .pretrainEpochs(0)
+                    .learningRate(0.02)
+                    .gibbsSteps(1)
+                    .chains(10)),
         new Setting(
             SMALL,
             () -> Trainer.layers(5, 4, 3).recipe(Recipe.PAPER).pretrainEpochs(20).epochs(30)),
@@ -62,6 +72,9 @@ class ResumeTest {
       }
     }
     assertTrue(stops >= 4, "stopped " + stops + " times");
+    assertEquals(
+        Files.readAllLines(folder.resolve("whole/metrics.csv")).size(),
+        Files.readAllLines(folder.resolve("broken/metrics.csv")).size());
     for (String name : new String[] {"model.safetensors", "pretrained.safetensors"}) {
       assertArrayEquals(
           Files.readAllBytes(folder.resolve("whole").resolve(name)),
@@ -78,6 +91,23 @@ class ResumeTest {
         refusal(brief(Existing.RESUME).epochs(4), SMALL).contains("epochs was 3 and is now 4"));
     assertTrue(refusal(brief(Existing.RESUME), Tiny.clusters(2, 130, 9)).contains("data was"));
     assertTrue(refusal(brief(Existing.REFUSE), SMALL).contains("--resume"));
+  }
+
+  @Test
+  void rescaledDataIsRefusedThoughItStandardisesAlike() {
+    brief(Existing.REFUSE).fit(Dataset.of(new float[][] {{1.5f}, {2.5f}, {4.5f}}), engine);
+    Dataset doubled =
+        Dataset.of(new float[][] {{3}, {5}, {9}}, ReadOptions.DEFAULT.withGaussian("all"));
+    var refusal =
+        assertThrows(BadInputException.class, () -> brief(Existing.RESUME).fit(doubled, engine));
+    assertTrue(refusal.getMessage().contains("columns was"));
+  }
+
+  @Test
+  void resumingWithNoCheckpointReplacesNothing() throws IOException {
+    Path theirs = Files.writeString(folder.resolve("metrics.csv"), "mine");
+    assertTrue(refusal(brief(Existing.RESUME), SMALL).contains("no checkpoint"));
+    assertEquals("mine", Files.readString(theirs));
   }
 
   @Test

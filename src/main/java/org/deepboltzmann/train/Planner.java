@@ -123,10 +123,13 @@ final class Planner {
     long upper = choices.hidden.stream().skip(1).mapToLong(size -> size).sum();
     boolean warm = upper > 0 && Short.BYTES * upper * rows <= MAX_MEMO_BYTES;
     double rate = Math.min(units.has(Units.Kind.GAUSSIAN) ? 0.005 : 0.2, 1.2 / spread);
+    int epochs = requireNonNullElse(choices.epochs, epochsFor(60_000));
+    // A long run sharpens the model until briefly run chains miss a mode, which then grows heavy.
+    int sweeps = (long) epochs * stepsPerEpoch() > 30_000 ? 15 : 5;
     return new Stage(
-        epochsFor(60_000),
+        epochs,
         batch,
-        Negative.persistent(100, 5),
+        Negative.persistent(100, sweeps),
         warm ? 3 : 10,
         warm,
         new Optimiser(Rule.PLAIN, true, 0.00005, 0.1),
@@ -138,10 +141,10 @@ final class Planner {
     return new Stage(
         epochsFor(wide ? 3000 : 6000),
         batch,
-        new Negative(Source.PERSISTENT_CHAINS, 100, wide ? 5 : 15, wide ? 100 : 200),
+        new Negative(Source.PERSISTENT_CHAINS, 100, wide ? 5 : 40, wide ? 100 : 200),
         10,
         false,
-        new Optimiser(Rule.ADAM, true, 0.0001, 0.1),
+        new Optimiser(Rule.ADAM, true, wide ? 0.0001 : 0.0002, 0.1),
         Pace.trapezoid(Math.min(0.005, 0.4 / units.count()), 100, 1 / 3.0));
   }
 

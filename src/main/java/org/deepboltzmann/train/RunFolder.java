@@ -70,7 +70,8 @@ final class RunFolder implements AutoCloseable {
               folder
                   + " holds "
                   + name
-                  + " and no checkpoint: use --init to go on from a model, or --force to start again.");
+                  + " and no checkpoint: use --init to go on from a model, or --force to start"
+                  + " again.");
         }
       }
       return Optional.empty();

@@ -135,7 +135,8 @@ final class Run {
   private Dbm withFreshChains(Dbm model, Scope scope) {
     Stage.Negative negative = plan.fineTuning().negative();
     long units = model.sizes().stream().mapToLong(size -> size).sum();
-    int count = (int) Math.max(negative.chains(), Math.min(KEPT_CHAINS, KEPT_CELLS / units));
+    long wanted = Math.min(Math.min(KEPT_CHAINS, rows.count()), KEPT_CELLS / units);
+    int count = (int) Math.max(negative.chains(), wanted);
     Network network = Network.load(model, scope);
     GibbsChains chains = new GibbsChains(network, count, scope);
     ChainStart.atRandomRows(network, chains, rows, plan.seed(), 0, KEPT_START);

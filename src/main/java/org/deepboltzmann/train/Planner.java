@@ -76,7 +76,7 @@ final class Planner {
         chosen(
             paper
                 ? paperFineTuning()
-                : shape == Shape.LARGE ? largeFineTuning() : tableFineTuning()),
+                : shape == Shape.LARGE ? largeFineTuning(pretrain) : tableFineTuning()),
         heldOut,
         keepBest);
   }
@@ -119,10 +119,13 @@ final class Planner {
         Pace.trapezoid(scaled(0.005, layer), 0, 0.5));
   }
 
-  private Stage largeFineTuning() {
+  private Stage largeFineTuning(boolean pretrain) {
     long upper = choices.hidden.stream().skip(1).mapToLong(size -> size).sum();
     boolean warm = upper > 0 && Short.BYTES * upper * rows <= MAX_MEMO_BYTES;
-    double rate = Math.min(units.has(Units.Kind.GAUSSIAN) ? 0.005 : 0.2, 1.2 / spread);
+    // The full rate needs the sparse upper layers that pretraining leaves: it saturates dense ones.
+    boolean settled = pretrain && firstRbm().steps(rows) >= 2000;
+    double most = units.has(Units.Kind.GAUSSIAN) ? 0.005 : settled ? 0.2 : 0.05;
+    double rate = Math.min(most, 1.2 / spread);
     int epochs = requireNonNullElse(choices.epochs, epochsFor(60_000));
     // A long run sharpens the model until briefly run chains miss a mode, which then grows heavy.
     int sweeps = (long) epochs * stepsPerEpoch() > 30_000 ? 15 : 5;

@@ -29,6 +29,7 @@ final class Bound {
   private final double[] perRow;
   private final long[] fingerprints;
   private final List<double[]> means = new ArrayList<>();
+  private double logChance;
 
   /** Infers every row. If {@code exact} is given, it scores each row in place of the bound. */
   Bound(
@@ -52,7 +53,9 @@ final class Bound {
           settings.listener(),
           (first, count) -> {
             multiply.run(Schedule.plain(settings.seed(), 0, 1));
-            addVisible(first, posterior.read(0, count), exact);
+            float[] visible = posterior.read(0, count);
+            addVisible(first, visible, exact);
+            addChance(rows, first, visible);
             for (int l = 1; l <= model.depth() && exact == null; l++) {
               addHidden(l, first, posterior.read(l, count), products.get(l).read());
             }
@@ -67,6 +70,11 @@ final class Bound {
   /** A hash of each row as it was drawn, to tell distinct rows apart. */
   long[] fingerprints() {
     return fingerprints;
+  }
+
+  /** The log-probability, summed over discrete rows, that they were drawn as they were. */
+  double logChance() {
+    return logChance;
   }
 
   /** Each layer's mean activity over the rows. */
@@ -125,6 +133,22 @@ final class Bound {
       }
       perRow[first + row] = exact == null ? sum : sum + exact.applyAsDouble(values);
       fingerprints[first + row] = hash;
+    }
+  }
+
+  private void addChance(Rows rows, int first, float[] block) {
+    if (rows.precision() == Rows.Precision.BIT || rows.units().has(Units.Kind.GAUSSIAN)) {
+      return;
+    }
+    float[] given = new float[model.size(0)];
+    for (int row = 0; row < block.length / given.length; row++) {
+      rows.read(first + row, given, 0);
+      for (int unit = 0; unit < given.length; unit++) {
+        double p = given[unit];
+        if (p > 0 && p < 1) {
+          logChance += Math.log(block[row * given.length + unit] == 0 ? 1 - p : p);
+        }
+      }
     }
   }
 

@@ -2,9 +2,7 @@ package org.deepboltzmann.eval;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.deepboltzmann.data.Dataset;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.infer.Network;
@@ -122,27 +120,12 @@ public record Evaluator(
     }
     List<String> warnings = new ArrayList<>(partition.warnings());
     if (!model.units(0).has(Units.Kind.GAUSSIAN)) {
-      double logTotal = logTotalOfDistinct(perRow, bound.fingerprints());
-      if (logTotal > partition.high() - partition.logZ() + 1e-3) {
-        warnings.add(
-            Partition.format(
-                "The distinct rows' probabilities add up to more than 1, so this result is"
-                    + " certainly wrong: log Z is too low by at least %.2f nats.",
-                logTotal));
-      }
+      warnings.addAll(Impossibilities.warnings(perRow, bound, partition));
     }
     Likelihood.Kind kind =
         exact && partition.effectiveChains() == 0
             ? Likelihood.Kind.EXACT
             : exact || model.depth() == 1 ? Likelihood.Kind.ESTIMATE : Likelihood.Kind.LOWER_BOUND;
     return new Likelihood(kind, partition, perRow, warnings);
-  }
-
-  private static double logTotalOfDistinct(double[] perRow, long[] fingerprints) {
-    Map<Long, Double> distinct = new HashMap<>();
-    for (int row = 0; row < perRow.length; row++) {
-      distinct.putIfAbsent(fingerprints[row], perRow[row]);
-    }
-    return LogWeights.logSumExp(distinct.values().stream().mapToDouble(value -> value).toArray());
   }
 }

@@ -79,6 +79,25 @@ class AisTest {
     assertTrue(warnings.contains("disagree among themselves"), warnings);
   }
 
+  /** The model is the very distribution that the rows are drawn from, so nothing can beat it. */
+  @Test
+  void scoreAboveTheRowsOwnEntropyIsReported() {
+    float[] bias = new float[200];
+    Arrays.fill(bias, (float) Math.log(0.2 / 0.8));
+    Dbm model = Dbm.of(Encoding.binary(200), List.of(new float[200]), List.of(bias, new float[1]));
+    float[] values = new float[200 * 300];
+    Arrays.fill(values, 0.2f);
+    Rows rows = Rows.of(Units.binary(200), values);
+    double logZ = Math.log(2) - 200 * Math.log(0.8);
+    Evaluator evaluator = Evaluator.defaults();
+    assertEquals(
+        List.of(), evaluator.evaluate(model, rows, Partition.exact(logZ), engine).warnings());
+    List<String> warnings =
+        evaluator.evaluate(model, rows, Partition.exact(logZ - 1), engine).warnings();
+    assertEquals(1, warnings.size());
+    assertTrue(warnings.get(0).contains("too low by at least 0.90 nats"), warnings.toString());
+  }
+
   @Test
   void intervalAndWarningsFollowTheWeights() {
     Partition even = Partition.annealed(5, new double[] {0, 0, Math.log(2), Math.log(2)}, null);

@@ -1,6 +1,8 @@
 package org.deepboltzmann.train;
 
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Every setting of a run, with the recipe's defaults filled in. A checkpoint stores it, so a run
@@ -9,6 +11,7 @@ import java.util.List;
  * @param hidden the hidden layers' sizes
  * @param pretraining one stage for each hidden layer; none when starting from a given model
  * @param initialDeviations for each RBM, the standard deviation of its first weights
+ * @param initialBiases for each RBM, its upper units' first input, before any from below
  * @param biasesFromData whether each RBM's lower biases start at its data's means, or at zero
  * @param heldOutRows how many of the data's rows are kept from training, to watch
  * @param keepBest whether the result is the model with the best held-out score, or the last
@@ -19,6 +22,7 @@ record Plan(
     long seed,
     List<Stage> pretraining,
     List<Double> initialDeviations,
+    List<Double> initialBiases,
     boolean biasesFromData,
     Stage fineTuning,
     int heldOutRows,
@@ -26,4 +30,10 @@ record Plan(
 
   /** The random counter's stage for fine-tuning. RBM l uses l, and the data split 0. */
   static final int FINE_TUNING = 63;
+
+  Plan {
+    // A checkpoint may leave these out.
+    initialBiases =
+        Objects.requireNonNullElse(initialBiases, Collections.nCopies(hidden.size(), 0.0));
+  }
 }

@@ -72,6 +72,7 @@ final class Planner {
         choices.seed,
         layers.stream().map(l -> paper ? paperRbm(l) : l == 1 ? firstRbm() : upperRbm(l)).toList(),
         layers.stream().map(l -> paper && l == 1 ? 0.001 : 0.01).toList(),
+        layers.stream().map(this::initialBias).toList(),
         !paper,
         chosen(
             paper
@@ -79,6 +80,11 @@ final class Planner {
                 : shape == Shape.LARGE ? largeFineTuning(pretrain) : tableFineTuning()),
         heldOut,
         keepBest);
+  }
+
+  /** Over many Gaussian units, hidden ones that start half on stay so, and say little each. */
+  private double initialBias(int layer) {
+    return !paper && layer == 1 && shape == Shape.LARGE && units.has(Units.Kind.GAUSSIAN) ? -4 : 0;
   }
 
   private Stage paperRbm(int layer) {

@@ -83,7 +83,7 @@ final class Pretraining implements Learner {
     return Dbm.of(rbms.get(0).encoding(), weights, biases).withUpFactors(shares.upFactors());
   }
 
-  private static Dbm untrained(Plan plan, int layer, Encoding encoding) {
+  static Dbm untrained(Plan plan, int layer, Encoding encoding) {
     int lower = encoding.units().count();
     int upper = plan.hidden().get(layer - 1);
     int site = Site.of(Purpose.WEIGHTS, layer).code();
@@ -92,7 +92,10 @@ final class Pretraining implements Learner {
     for (int cell = 0; cell < weights.length; cell++) {
       weights[cell] = (float) (deviation * Philox.normal(plan.seed(), cell, 0, 0, site));
     }
-    return Dbm.of(encoding, List.of(weights), List.of(new float[lower], new float[upper]));
+    float[] biases = new float[upper];
+    double up = new Shares(plan.shares()).up(layer);
+    Arrays.fill(biases, (float) (plan.initialBiases().get(layer - 1) / up));
+    return Dbm.of(encoding, List.of(weights), List.of(new float[lower], biases));
   }
 
   @Override

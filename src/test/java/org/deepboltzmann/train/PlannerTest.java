@@ -3,6 +3,7 @@ package org.deepboltzmann.train;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.List;
+import org.deepboltzmann.model.Encoding;
 import org.deepboltzmann.model.Rows;
 import org.deepboltzmann.model.Units;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,5 +29,26 @@ class PlannerTest {
     Stage stage = new Planner(choices, LARGE, false).plan(pretrain).fineTuning();
     assertEquals(rate, stage.pace().rate());
     assertEquals(sweeps, stage.negative().sweeps());
+  }
+
+  /** An input of −4 is a bias of −2, since the first RBM doubles it. */
+  @ParameterizedTest
+  @CsvSource({
+    "GAUSSIAN, 10000, DEFAULT, -2",
+    "GAUSSIAN, 10000, PAPER, 0",
+    "GAUSSIAN, 9999, DEFAULT, 0",
+    "BINARY, 10000, DEFAULT, 0"
+  })
+  void onlyLargeGaussianDataStartsItsFirstLayerSparse(
+      Units.Kind kind, int count, Recipe recipe, float bias) {
+    Units units = new Units(List.of(new Units.Segment(kind, 0, 256)));
+    Choices choices = new Choices();
+    choices.hidden = List.of(3, 2);
+    choices.shares = Shares.parse("1/2,1/2");
+    choices.recipe = recipe;
+    Rows rows = Rows.of(units, new float[256]).select(new int[count]);
+    Plan plan = new Planner(choices, rows, false).plan(true);
+    assertEquals(bias, Pretraining.untrained(plan, 1, Encoding.of(units)).biases(1)[0]);
+    assertEquals(0, Pretraining.untrained(plan, 2, Encoding.binary(3)).biases(1)[0]);
   }
 }

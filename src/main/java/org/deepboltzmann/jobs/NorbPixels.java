@@ -5,44 +5,53 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.commons.math3.stat.StatUtils;
+import org.apache.commons.math3.util.MathArrays;
 import org.deepboltzmann.model.Rows;
 import org.deepboltzmann.model.Units;
 
 /**
- * Turns NORB's stereo pairs into standardised Gaussian units. A 96×96 image is first foveated to
- * 4,488 values (Salakhutdinov and Hinton 2009): the central 64×64 is kept, and rings of width 8, 4,
- * 2 and 2, from the outside in, are averaged in squares of that width.
+ * Turns NORB's stereo pairs into Gaussian units. A 96×96 image is first foveated to 4,488 values
+ * (Salakhutdinov and Hinton 2009): the central 64×64 is kept, and rings of width 8, 4, 2 and 2, from
+ * the outside in, are averaged in squares of that width.
+ *
+ * <p>Each pair's brightness and contrast are then removed. Left in, the six lightings make up most
+ * of the variance, and split the features into modes that chains cannot cross.
  */
 final class NorbPixels {
   private static final int SIDE = 96;
 
+  /** A smaller variance is rounding error. */
+  private static final double FLAT = 1e-12;
+
   /** For each pixel, the unit that it adds to. */
   private final int[] targets;
 
+  private final int[] pixelsInUnit;
   private final Units units;
   private final double[] means;
-  private final double[] scales;
 
-  /** Takes each unit's mean and deviation from the training rows. */
+  /** One for all units, so that the empty background is not magnified. */
+  private final double scale;
+
+  /** Takes each unit's mean, and the scale that makes their mean variance 1, from these rows. */
   NorbPixels(Rows training) {
     int pixels = training.units().count();
     this.targets = pixels == 2 * SIDE * SIDE ? fovea() : IntStream.range(0, pixels).toArray();
     int count = Arrays.stream(targets).max().orElseThrow() + 1;
+    this.pixelsInUnit = new int[count];
+    Arrays.stream(targets).forEach(unit -> pixelsInUnit[unit]++);
     this.units = new Units(List.of(new Units.Segment(Units.Kind.GAUSSIAN, 0, count)));
     this.means = new double[count];
-    this.scales = new double[count];
-    double[] squares = new double[count];
+    double squares = 0;
     for (int row = 0; row < training.count(); row++) {
-      double[] sums = sums(training, row);
+      double[] values = evenlyLit(training, row);
       for (int unit = 0; unit < count; unit++) {
-        means[unit] += sums[unit] / training.count();
-        squares[unit] += sums[unit] * sums[unit] / training.count();
+        means[unit] += values[unit] / training.count();
       }
+      squares += meanSquare(values) / training.count();
     }
-    for (int unit = 0; unit < count; unit++) {
-      double variance = squares[unit] - means[unit] * means[unit];
-      scales[unit] = variance > 1e-9 ? 1 / Math.sqrt(variance) : 1;
-    }
+    this.scale = scaleFor(squares - meanSquare(means));
   }
 
   Units units() {
@@ -78,23 +87,35 @@ final class NorbPixels {
 
       @Override
       public void read(int row, float[] into, int offset) {
-        double[] sums = sums(images, row);
-        for (int unit = 0; unit < sums.length; unit++) {
-          into[offset + unit] = (float) ((sums[unit] - means[unit]) * scales[unit]);
+        double[] values = evenlyLit(images, row);
+        for (int unit = 0; unit < values.length; unit++) {
+          into[offset + unit] = (float) ((values[unit] - means[unit]) * scale);
         }
       }
     };
   }
 
-  /** Standardising makes a square's sum and its average the same. */
-  private double[] sums(Rows images, int row) {
+  /** One pair's units, moved and scaled to a mean of 0 and a variance of 1 among themselves. */
+  private double[] evenlyLit(Rows images, int row) {
     float[] pixels = new float[targets.length];
     images.read(row, pixels, 0);
-    double[] sums = new double[means.length];
+    double[] values = new double[means.length];
     for (int pixel = 0; pixel < pixels.length; pixel++) {
-      sums[targets[pixel]] += pixels[pixel];
+      values[targets[pixel]] += pixels[pixel];
     }
-    return sums;
+    Arrays.setAll(values, unit -> values[unit] / pixelsInUnit[unit]);
+    double brightness = StatUtils.sum(values) / values.length;
+    Arrays.setAll(values, unit -> values[unit] - brightness);
+    MathArrays.scaleInPlace(scaleFor(meanSquare(values)), values);
+    return values;
+  }
+
+  private static double meanSquare(double[] values) {
+    return StatUtils.sumSq(values) / values.length;
+  }
+
+  private static double scaleFor(double variance) {
+    return variance > FLAT ? 1 / Math.sqrt(variance) : 1;
   }
 
   /** Squares are numbered in the order of their top left pixels. */

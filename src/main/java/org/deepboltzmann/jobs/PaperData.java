@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.deepboltzmann.data.Dataset;
 import org.deepboltzmann.engine.Philox;
@@ -31,7 +32,7 @@ record PaperData(Encoding encoding, Rows train, Rows test, String digest, List<S
         train.encoding(), train.rows(), test.rows(), digest(train, test), List.of());
   }
 
-  /** Standardised pixels. The paper holds out 4,300 of the 24,300 training pairs. */
+  /** Evenly lit pixels. The paper holds out 4,300 of the 24,300 training pairs. */
   static PaperData norb(Path folder) {
     Dataset train = Dataset.read(find(folder, "training-dat.mat", "norb"));
     Dataset test = Dataset.read(find(folder, "testing-dat.mat", "norb"), train.encoding());
@@ -49,6 +50,19 @@ record PaperData(Encoding encoding, Rows train, Rows test, String digest, List<S
         pixels.of(test.rows()),
         digest(train, test),
         List.of(source + ": only the rows' order and gaps compare with the paper's."));
+  }
+
+  /** The same rows as another model's features, with a note that gives their scores a scale. */
+  PaperData withFeatures(Rows ofTrain, Rows ofTest) {
+    Yardsticks sticks = Yardsticks.of(ofTrain, ofTest);
+    String scale =
+        String.format(
+            Locale.ROOT,
+            "On the test features, independent units score %.1f, and no model can pass %.1f.",
+            sticks.independent(),
+            sticks.ceiling());
+    List<String> all = Stream.concat(notes.stream(), Stream.of(scale)).toList();
+    return new PaperData(Encoding.of(ofTrain.units()), ofTrain, ofTest, digest, all);
   }
 
   private static String digest(Dataset train, Dataset test) {

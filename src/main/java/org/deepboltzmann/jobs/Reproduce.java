@@ -78,7 +78,7 @@ public final class Reproduce {
     for (PaperTable.Row row : left) {
       listener.note("Row " + row.name() + ", with layers " + row.layers() + ".");
       boolean directed = row.name().equals(PaperTable.BELIEF_NETWORK);
-      done = done.with(directed ? beliefNetwork(row, data) : machine(row, data));
+      done = done.with(directed ? beliefNetwork(row, data) : machine(row, data), data.notes());
       done.write(file);
     }
     return done;
@@ -124,12 +124,9 @@ public final class Reproduce {
             .listener(listener)
             .run(pixels.encoding(), pixels.train(), engine)
             .model();
-    return new PaperData(
-        Encoding.binary(NORB_FEATURES),
+    return pixels.withFeatures(
         Features.asRows(rbm, pixels.train(), engine, listener),
-        Features.asRows(rbm, pixels.test(), engine, listener),
-        pixels.digest(),
-        pixels.notes());
+        Features.asRows(rbm, pixels.test(), engine, listener));
   }
 
   private Training train(Trainer trainer, String folder, Encoding encoding, Rows rows) {

@@ -122,11 +122,11 @@ public record Reproduction(
     return JSON.convertValue(this, Map.class);
   }
 
-  Reproduction with(Result result) {
+  Reproduction with(Result result, List<String> allNotes) {
     List<Result> all = new ArrayList<>(results);
     all.add(result);
     all.sort(Comparator.comparingInt(each -> settings.table().rows().indexOf(each.paper())));
-    return new Reproduction(settings, data, notes, all);
+    return new Reproduction(settings, data, allNotes, all);
   }
 
   void write(Path file) {

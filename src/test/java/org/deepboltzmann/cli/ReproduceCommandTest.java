@@ -46,6 +46,8 @@ class ReproduceCommandTest {
     String table = Outcome.of(folder, "reproduce norb --rows 2009-2" + TOY).succeeded().out();
     assertTrue(table.contains("-643.87") && table.contains("-601.76"), table);
     assertTrue(table.contains("order and gaps"), table);
+    assertTrue(table.contains("no model can pass -2"), table);
+    assertEquals(table, Outcome.of(folder, "reproduce norb --rows 2009-2" + TOY).succeeded().out());
   }
 
   /** Random bytes in IDX format, which is recognised whatever the name. */

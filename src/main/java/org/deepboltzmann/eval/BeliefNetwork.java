@@ -34,7 +34,10 @@ public record BeliefNetwork(Dbm bottom, Dbm top) {
   /** The top RBM's log Z, annealed from and to the rows' features. */
   public Partition partition(Rows rows, Evaluator settings, Engine engine) {
     Rows features = Features.asRows(bottom, rows, engine, settings.listener());
-    return settings.evaluate(top, features, engine).partition();
+    Likelihood ofFeatures = settings.evaluate(top, features, engine);
+    Partition z = ofFeatures.partition();
+    return new Partition(
+        z.logZ(), z.low(), z.high(), z.reverse(), z.effectiveChains(), ofFeatures.warnings());
   }
 
   /**

@@ -144,7 +144,8 @@ final class Bound {
     for (int row = 0; row < block.length / given.length; row++) {
       rows.read(first + row, given, 0);
       for (int unit = 0; unit < given.length; unit++) {
-        double p = given[unit];
+        // A draw compares with a uniform of 24 bits, which rounds its chance up.
+        double p = Math.ceil(given[unit] * 0x1p24) * 0x1p-24;
         if (p > 0 && p < 1) {
           logChance += Math.log(block[row * given.length + unit] == 0 ? 1 - p : p);
         }

@@ -73,10 +73,16 @@ class AisTest {
     float[] values = new float[40 * 10];
     Arrays.fill(values, 0, 40, 1);
     Rows rows = Rows.of(Units.binary(40), values);
-    String warnings =
-        Evaluator.defaults().temperatures(200).evaluate(model, rows, engine).warnings().toString();
+    Evaluator evaluator = Evaluator.defaults().temperatures(200);
+    String warnings = evaluator.evaluate(model, rows, engine).warnings().toString();
     assertTrue(warnings.contains("certainly wrong"), warnings);
     assertTrue(warnings.contains("disagree among themselves"), warnings);
+
+    // This bottom RBM passes each row up as it is.
+    BeliefNetwork network = new BeliefNetwork(model, model);
+    Partition partition = network.partition(rows, evaluator, engine);
+    warnings = network.bound(rows, partition, evaluator, engine).warnings().toString();
+    assertTrue(warnings.contains("certainly wrong"), warnings);
   }
 
   /** The model is the very distribution that the rows are drawn from, so nothing can beat it. */
@@ -96,6 +102,24 @@ class AisTest {
         evaluator.evaluate(model, rows, Partition.exact(logZ - 1), engine).warnings();
     assertEquals(1, warnings.size());
     assertTrue(warnings.get(0).contains("too low by at least 0.90 nats"), warnings.toString());
+  }
+
+  /** Only the middle unit is uncertain, and only in the rows of the short second block. */
+  @Test
+  void chanceOfTheDrawsIsTakenFromEachRowAndUnit() {
+    float[] values = new float[3 * 210];
+    for (int row = 0; row < 210; row++) {
+      values[3 * row] = row % 2;
+      values[3 * row + 1] = row < 200 ? 1 : 0.5f;
+      values[3 * row + 2] = 1e-30f;
+    }
+    Dbm model =
+        Dbm.of(Encoding.binary(3), List.of(new float[3]), List.of(new float[3], new float[1]));
+    Rows rows = Rows.of(Units.binary(3), values);
+    assertEquals(
+        10 * Math.log(0.5) + 210 * Math.log1p(-0x1p-24),
+        new Bound(model, rows, null, Evaluator.defaults(), engine).logChance(),
+        1e-9);
   }
 
   @Test

@@ -84,7 +84,8 @@ final class Planner {
 
   /** Over many Gaussian units, hidden ones that start half on stay so, and say little each. */
   private double initialBias(int layer) {
-    return !paper && layer == 1 && shape == Shape.LARGE && units.has(Units.Kind.GAUSSIAN) ? -4 : 0;
+    boolean gaussian = units.segments().stream().allMatch(s -> s.kind() == Units.Kind.GAUSSIAN);
+    return !paper && layer == 1 && shape == Shape.LARGE && gaussian ? -4 : 0;
   }
 
   private Stage paperRbm(int layer) {

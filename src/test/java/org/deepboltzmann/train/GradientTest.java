@@ -80,7 +80,8 @@ class GradientTest {
         new Stage(
             1, 3, Negative.persistent(40_000, 20), 30, false, optimiser, new Pace(1, 0, 1, 1, 0));
     Plan plan =
-        new Plan(List.of(3, 2, 2), List.of(), 1, List.of(), List.of(), List.of(), true, stage, 0, false);
+        new Plan(
+            List.of(3, 2, 2), List.of(), 1, List.of(), List.of(), List.of(), true, stage, 0, false);
     try (Scope scope = new Scope(engine)) {
       Learner learner = new FineTuning(plan, MODEL, scope.own(engine.table(ROWS)), null, scope);
       learner.start();

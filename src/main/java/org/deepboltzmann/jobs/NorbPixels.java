@@ -12,8 +12,8 @@ import org.deepboltzmann.model.Units;
 
 /**
  * Turns NORB's stereo pairs into Gaussian units. A 96×96 image is first foveated to 4,488 values
- * (Salakhutdinov and Hinton 2009): the central 64×64 is kept, and rings of width 8, 4, 2 and 2, from
- * the outside in, are averaged in squares of that width.
+ * (Salakhutdinov and Hinton 2009): the central 64×64 is kept, and rings of width 8, 4, 2 and 2,
+ * from the outside in, are averaged in squares of that width.
  *
  * <p>Each pair's brightness and contrast are then removed. Left in, the six lightings make up most
  * of the variance, and split the features into modes that chains cannot cross.

@@ -20,7 +20,7 @@ import org.deepboltzmann.model.Rows;
 /**
  * The rows that one of the paper's tables trains and tests on.
  *
- * @param notes where the data is not the paper's
+ * @param notes what to know of the data when reading the figures
  */
 record PaperData(Encoding encoding, Rows train, Rows test, String digest, List<String> notes) {
   static PaperData mnist(Path folder) {
@@ -42,7 +42,7 @@ record PaperData(Encoding encoding, Rows train, Rows test, String digest, List<S
     NorbPixels pixels = new NorbPixels(kept);
     String source =
         pixels.foveated()
-            ? "The figures are of a Gaussian RBM's 4,000 features, and depend on that RBM"
+            ? "The figures are of our Gaussian RBM's features, with the lighting taken out"
             : "These are not the original 96×96 images";
     return new PaperData(
         Encoding.of(pixels.units()),

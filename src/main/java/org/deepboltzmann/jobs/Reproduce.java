@@ -13,6 +13,7 @@ import org.deepboltzmann.infer.Features;
 import org.deepboltzmann.jobs.Reproduction.Bounds;
 import org.deepboltzmann.jobs.Reproduction.Result;
 import org.deepboltzmann.jobs.Reproduction.Settings;
+import org.deepboltzmann.model.BadInputException;
 import org.deepboltzmann.model.Dbm;
 import org.deepboltzmann.model.Encoding;
 import org.deepboltzmann.model.Listener;
@@ -75,6 +76,10 @@ public final class Reproduce {
     done.results().forEach(result -> left.remove(result.paper()));
     boolean pixels = settings.table() == PaperTable.NORB && !left.isEmpty();
     PaperData data = pixels ? norbFeatures(files) : files;
+    if (pixels && !done.results().isEmpty() && !done.notes().equals(data.notes())) {
+      throw new BadInputException(
+          file + " has rows of another Gaussian RBM's features: choose another folder.");
+    }
     for (PaperTable.Row row : left) {
       listener.note("Row " + row.name() + ", with layers " + row.layers() + ".");
       boolean directed = row.name().equals(PaperTable.BELIEF_NETWORK);
@@ -97,7 +102,8 @@ public final class Reproduce {
   private Result beliefNetwork(PaperTable.Row row, PaperData data) {
     Training bottom =
         train(Trainer.layers(row.layers().get(0)), "dbn-1", data.encoding(), data.train());
-    Rows features = Features.asRows(bottom.model(), data.train(), engine, listener);
+    Rows features =
+        KeptFeatures.of(bottom.model(), data.train(), out.resolve("dbn-1"), engine, listener);
     Training top =
         train(
             Trainer.layers(row.layers().get(1)), "dbn-2", Encoding.of(features.units()), features);
@@ -114,18 +120,19 @@ public final class Reproduce {
   /** The Gaussian RBM is the same under either recipe: CD-1 for the run's epochs, or for 30. */
   private PaperData norbFeatures(PaperData pixels) {
     listener.note("The Gaussian RBM, whose features are the table's data.");
+    Path folder = out.resolve("gaussian-rbm");
     Dbm rbm =
         Trainer.layers(NORB_FEATURES)
             .recipe(Recipe.DEFAULT)
             .pretrainEpochs(settings.epochs() > 0 ? settings.epochs() : 30)
             .epochs(0)
             .seed(settings.seed())
-            .folder(out.resolve("gaussian-rbm"), Trainer.Existing.RESUME)
+            .folder(folder, Trainer.Existing.RESUME)
             .listener(listener)
             .run(pixels.encoding(), pixels.train(), engine)
             .model();
     return pixels.withFeatures(
-        Features.asRows(rbm, pixels.train(), engine, listener),
+        KeptFeatures.of(rbm, pixels.train(), folder, engine, listener),
         Features.asRows(rbm, pixels.test(), engine, listener));
   }
 

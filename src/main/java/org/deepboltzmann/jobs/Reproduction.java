@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Our figures for some rows of one of the paper's tables.
  *
  * @param data a digest of the training and test rows
- * @param notes where the data is not the paper's
+ * @param notes what to know of the data when reading the figures
  */
 public record Reproduction(
     Settings settings, String data, List<String> notes, List<Result> results) {
@@ -85,7 +85,7 @@ public record Reproduction(
    *
    * @param pretrained null for the Deep Belief Network
    * @param seconds spent training
-   * @param engine the device, or the CPU engine's threads
+   * @param engine the device, or the CPU engine's threads, that finished the row
    */
   public record Result(
       PaperTable.Row paper,

@@ -46,8 +46,11 @@ class ReproduceCommandTest {
     String table = Outcome.of(folder, "reproduce norb --rows 2009-2" + TOY).succeeded().out();
     assertTrue(table.contains("-643.87") && table.contains("-601.76"), table);
     assertTrue(table.contains("order and gaps"), table);
-    assertTrue(table.contains("no model can pass -2"), table);
     assertEquals(table, Outcome.of(folder, "reproduce norb --rows 2009-2" + TOY).succeeded().out());
+
+    Path results = folder.resolve("out/results.json");
+    Files.writeString(results, Files.readString(results).replace("can pass -", "can pass -1"));
+    Outcome.of(folder, "reproduce norb --rows 2012-2" + TOY).failed(2, "another Gaussian RBM");
   }
 
   /** Random bytes in IDX format, which is recognised whatever the name. */

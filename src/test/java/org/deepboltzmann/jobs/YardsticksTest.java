@@ -2,6 +2,8 @@ package org.deepboltzmann.jobs;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.List;
+import org.deepboltzmann.model.Encoding;
 import org.deepboltzmann.model.Rows;
 import org.deepboltzmann.model.Units;
 import org.junit.jupiter.api.Test;
@@ -17,5 +19,9 @@ class YardsticksTest {
     double second = Math.log(3 / 8.0) + Math.log(7 / 8.0);
     assertEquals((first + second) / 2, sticks.independent(), 1e-12);
     assertEquals(Math.log(0.5) / 2, sticks.ceiling(), 1e-12);
+    PaperData pixels = new PaperData(Encoding.binary(2), train, test, "", List.of());
+    assertEquals(
+        List.of("On the test features, independent units score -2.0, and no model can pass -0.3."),
+        pixels.withFeatures(train, test).notes());
   }
 }

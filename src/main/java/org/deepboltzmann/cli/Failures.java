@@ -83,6 +83,11 @@ final class Failures {
 
   private static String usage(ParameterException e) {
     String command = e.getCommandLine().getCommandSpec().qualifiedName();
+    return mistake(e) + " See '" + command + " --help'.";
+  }
+
+  /** What is wrong with some flags, in a user's words. */
+  static String mistake(ParameterException e) {
     List<String> near =
         e instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
     String hint = near.isEmpty() ? "" : " Did you mean " + String.join(" or ", near) + "?";
@@ -92,7 +97,7 @@ final class Failures {
             .replaceFirst("is not an? (int|long)$", "is not a whole number in range")
             .replaceFirst("is not a double$", "is not a number");
     message = CHOICES.matcher(message).replaceFirst(found -> "expected " + inWords(found.group(1)));
-    return message + "." + hint + " See '" + command + " --help'.";
+    return message + "." + hint;
   }
 
   /** An enum's constants, as a user types them. */

@@ -33,6 +33,7 @@ final class FlagNames {
           case TENSOR_CORES -> "--tensor-cores";
           case DOCTOR -> "dbm doctor";
           case FETCH -> "dbm fetch";
+          case VALIDATION -> "--valid";
           case MIRROR -> "--mirror";
         };
     Object value = "".equals(use.value()) ? "\"\"" : use.value();

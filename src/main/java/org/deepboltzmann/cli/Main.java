@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParseResult;
@@ -28,16 +29,25 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    runAndExit(null, args);
+  }
+
+  /** A sweep's runs go to the scheduler, if there is one. */
+  static void runAndExit(SweepTask.@Nullable Scheduler scheduler, String[] args) {
     boolean noEngine = args.length > 0 && args[0].matches("compare|inspect|convert|fetch");
     Interruption interruption = Interruption.install(!noEngine);
     PrintWriter out = writer(new StandardOutput());
     PrintWriter err = writer(new FileOutputStream(FileDescriptor.err));
-    interruption.exit(run(new Console(out, err, errorIsTerminal(), interruption), args));
+    interruption.exit(run(new Console(out, err, errorIsTerminal(), interruption), scheduler, args));
   }
 
   /** Runs one command and returns its exit status. It never throws. */
   static int run(Console console, String... args) {
-    int status = execute(console, args);
+    return run(console, null, args);
+  }
+
+  static int run(Console console, SweepTask.@Nullable Scheduler scheduler, String[] args) {
+    int status = execute(console, commands(scheduler), args);
     if (console.out.checkError() && status == Subcommand.OK) {
       console.error("Cannot write to standard output: check the disk that it goes to.");
       return Subcommand.FAILED;
@@ -45,9 +55,10 @@ public final class Main {
     return status;
   }
 
-  private static int execute(Console console, String... args) {
+  private static int execute(
+      Console console, Map<String, Supplier<Subcommand>> commands, String... args) {
     try {
-      CommandLine parser = parser(console, args);
+      CommandLine parser = parser(console, commands, args);
       ParseResult parsed = parser.parseArgs(args);
       if (CommandLine.printHelpIfRequested(parsed)) {
         return Subcommand.OK;
@@ -62,9 +73,9 @@ public final class Main {
     }
   }
 
-  private static CommandLine parser(Console console, String... args) {
+  private static CommandLine parser(
+      Console console, Map<String, Supplier<Subcommand>> commands, String... args) {
     CommandLine parser = new CommandLine(new Main());
-    Map<String, Supplier<Subcommand>> commands = commands();
     // Reading every command's annotations would double the start-up time.
     boolean known = args.length > 0 && commands.containsKey(args[0]);
     for (String name : known ? Set.of(args[0]) : commands.keySet()) {
@@ -76,10 +87,12 @@ public final class Main {
     return parser.setOut(console.out).setErr(console.err);
   }
 
-  private static Map<String, Supplier<Subcommand>> commands() {
+  private static Map<String, Supplier<Subcommand>> commands(
+      SweepTask.@Nullable Scheduler scheduler) {
     Map<String, Supplier<Subcommand>> commands = new LinkedHashMap<>();
     commands.put("demo", DemoCommand::new);
     commands.put("train", TrainCommand::new);
+    commands.put("sweep", () -> new SweepCommand(scheduler));
     commands.put("eval", EvalCommand::new);
     commands.put("sample", SampleCommand::new);
     commands.put("transform", TransformCommand::new);

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.deepboltzmann.data.Dataset;
 import org.deepboltzmann.data.Source;
 import org.deepboltzmann.model.BadInputException;
@@ -91,7 +92,12 @@ final class TrainFlags {
 
     /** The trainer, with whatever the flags say about these rows. It has no seed or folder yet. */
     Trainer trainer(Dataset data) {
-      weighting.train(trainer, data);
+      return trainer(data, IntStream.range(0, data.rows().count()).toArray());
+    }
+
+    /** The same, for training on only some of them, in order: a sweep holds the others out. */
+    Trainer trainer(Dataset data, int[] rows) {
+      weighting.train(trainer, data, rows);
       return trainer;
     }
 

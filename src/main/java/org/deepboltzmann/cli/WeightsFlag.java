@@ -1,6 +1,7 @@
 package org.deepboltzmann.cli;
 
 import java.nio.file.Files;
+import java.util.Arrays;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.deepboltzmann.data.Dataset;
@@ -53,19 +54,24 @@ final class WeightsFlag {
     }
   }
 
-  void train(Trainer trainer, Dataset data) {
+  /** For training on the given rows of the data. */
+  void train(Trainer trainer, Dataset data, int[] rows) {
     if (none) {
       trainer.unweighted();
     } else if (column != null) {
-      trainer.weights(Weights.inColumn(data, column));
+      trainer.weights(select(Weights.inColumn(data, column), rows));
     } else if (file != null) {
       Refusal.unless(
           !has(data, file.toString()),
           "--weights %s is both a file and a column: write ./%<s for the file, or the column's"
               + " position.",
           file);
-      trainer.weights(Weights.inFile(data, file));
+      trainer.weights(select(Weights.inFile(data, file), rows));
     }
+  }
+
+  private static double[] select(double[] weights, int[] rows) {
+    return Arrays.stream(rows).mapToDouble(row -> weights[row]).toArray();
   }
 
   /** Validation rows are weighted by the same column, if they have it. */

@@ -18,6 +18,7 @@ import org.deepboltzmann.model.Units;
 final class Enumeration {
   private static final int MAX_BITS = 25;
   private static final int BRIEF_BITS = 12;
+  private static final double QUICK_TERMS = 2e8;
 
   private static final int PARALLEL_FROM = 16;
   private static final int PARALLEL_TO = 10;
@@ -63,6 +64,16 @@ final class Enumeration {
   /** Whether log Z takes less time to sum than even a short annealing run would. */
   static boolean isBrief(Dbm model) {
     return Math.min(bits(model, 0), bits(model, 1)) <= BRIEF_BITS;
+  }
+
+  /**
+   * Whether log Z and so many rows' exact scores take a few seconds at most, as annealing would.
+   */
+  static boolean isQuick(Dbm model, int rows) {
+    double whole = Math.pow(2, Math.min(bits(model, 0), bits(model, 1)));
+    double given = model.depth() == 1 ? 0 : Math.pow(2, Math.min(bits(model, 1), bits(model, 2)));
+    int units = model.sizes().stream().mapToInt(size -> size).sum();
+    return whole <= 1 << MAX_BITS && (whole + rows * given) * units <= QUICK_TERMS;
   }
 
   /** log Z. */

@@ -69,6 +69,11 @@ public record Evaluator(
     return new Evaluator(20_000, 100, true, false, 1, Listener.SILENT, true);
   }
 
+  /** Whether {@link #exact} takes only seconds, for this model and so many rows. */
+  public static boolean enumeratesQuickly(Dbm model, int rows) {
+    return Enumeration.isQuick(model, rows);
+  }
+
   /** Anneals over exactly so many, whatever the model. */
   public Evaluator temperatures(int count) {
     return new Evaluator(count, chains, reverse, exact, seed, listener);

@@ -32,7 +32,8 @@ public enum Setting {
   DOCTOR("Doctor.examine"),
   FETCH("Fetch.download"),
   MIRROR("the mirror of Fetch.download"),
-  TENSOR_CORES("EngineOptions.withTensorCores(true)");
+  TENSOR_CORES("EngineOptions.withTensorCores(true)"),
+  VALIDATION("Sweep.withValidation");
 
   private final String javaName;
 

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.deepboltzmann.data.Source;
@@ -164,22 +165,10 @@ public final class Sweep {
    *     the folder; or if runs there were trained on other rows
    */
   public Plan plan(Listener listener) {
-    Map<String, String> digests = new HashMap<>();
-    Set<String> keys = new HashSet<>();
-    Listener once = new Relay.Once(listener);
-    for (Candidate candidate : candidates) {
-      if (keys.add(candidate.key())) {
-        Refusal.unless(
-            digests.put(candidate.name(), check(candidate, once)) == null,
-            "Two different candidates are called \"%s\": rename one.",
-            candidate.name());
-      } else {
-        once.note("\"" + candidate.name() + "\" repeats an earlier candidate, which is run once.");
-      }
-    }
+    Map<String, String> digests = check(new Relay.Once(listener));
     List<Run> runs = runs();
     Map<Run, String> rows = new LinkedHashMap<>();
-    runs.forEach(run -> rows.put(run, digests.getOrDefault(run.candidate(), "")));
+    runs.forEach(run -> rows.put(run, Objects.requireNonNull(digests.get(run.candidate()))));
     SweepFolder taken = new SweepFolder(folder);
     try {
       taken.admit(rows, replace);
@@ -191,12 +180,32 @@ public final class Sweep {
     return new Plan(runs, taken, "Sweep on " + String.join(" + ", names));
   }
 
-  /** The digest of the candidate's training rows, if it can be trained and scored. */
-  private String check(Candidate candidate, Listener listener) {
+  /** The digest of each candidate's training rows, by its name. */
+  private Map<String, String> check(Listener listener) {
+    Map<String, String> digests = new HashMap<>();
+    Set<String> keys = new HashSet<>();
+    Set<Ranking.Terms> encodings = new HashSet<>();
+    for (Candidate candidate : candidates) {
+      String name = "\"" + candidate.name() + "\"";
+      if (!keys.add(candidate.key())) {
+        listener.note(name + " repeats an earlier candidate, which is run once.");
+        continue;
+      }
+      Split split = usable(candidate, listener);
+      boolean unique = digests.put(candidate.name(), split.digest()) == null;
+      Refusal.unless(unique, "Two different candidates are called %s: rename one.", name);
+      if (encodings.add(split.terms(split.data.encoding())) && encodings.size() > 1) {
+        listener.note(name + " has another encoding than those before it, and is ranked apart.");
+      }
+    }
+    return digests;
+  }
+
+  private Split usable(Candidate candidate, Listener listener) {
     try {
       Split split = new Split(candidate, data, validation, listener);
       split.trainer();
-      return split.digest();
+      return split;
     } catch (BadInputException e) {
       throw new BadInputException(
           Message.of("Candidate \"%s\": %s", candidate.name(), e.message()), e);
@@ -218,6 +227,7 @@ public final class Sweep {
     try {
       // What there is to say of the data was said in planning.
       Split split = new Split(candidate, data, validation, new Relay.Mute(listener));
+      SweepFolder.requirePlanned(folder, run, split.digest());
       return new SweepRun(run, folder.resolve(run.folder()), split, engine, listener)
           .complete(evaluator);
     } catch (RunFailedException e) {

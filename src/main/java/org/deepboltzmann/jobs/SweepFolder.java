@@ -3,7 +3,9 @@ package org.deepboltzmann.jobs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -51,7 +53,13 @@ final class SweepFolder implements AutoCloseable {
    * @param digests of each run's training rows
    */
   void admit(Map<Sweep.Run, String> digests, boolean replace) {
-    Map<String, String> index = index(replace);
+    Path page = folder.resolve(RunReport.PAGE_NAME);
+    Refusal.unless(
+        replace || !Files.exists(page) || Files.exists(folder.resolve(INDEX_NAME)),
+        "%s exists, and is not a sweep's: use %s to replace it, or another folder.",
+        page,
+        Setting.REPLACE);
+    Map<String, String> index = index(folder);
     digests.forEach(
         (run, digest) -> {
           String before = index.put(run.folder(), digest);
@@ -65,22 +73,28 @@ final class SweepFolder implements AutoCloseable {
         });
     if (replace) {
       digests.keySet().forEach(this::empty);
-      remove(folder.resolve(RunReport.PAGE_NAME));
+      remove(page);
     }
     write(INDEX_NAME, Json.tree(index).toPrettyString() + "\n");
   }
 
-  private Map<String, String> index(boolean replace) {
+  /** Refuses a run that sees other rows than its plan did, or another machine's folder. */
+  static void requirePlanned(Path folder, Sweep.Run run, String digest) {
+    String planned = index(folder).get(run.folder());
+    Refusal.unless(
+        planned != null,
+        "%s holds no plan of this run: every machine must see the same folder there.",
+        folder);
+    Refusal.unless(
+        digest.equals(planned),
+        "The data is not what the sweep began with: put that back, and repeat the sweep.");
+  }
+
+  private static Map<String, String> index(Path folder) {
     Path file = folder.resolve(INDEX_NAME);
-    Path page = folder.resolve(RunReport.PAGE_NAME);
-    if (!Files.exists(file)) {
-      String text = "%s exists, and is not a sweep's: use %s to replace it, or another folder.";
-      Refusal.unless(replace || !Files.exists(page), text, page, Setting.REPLACE);
-      return new TreeMap<>();
-    }
     try {
       return Json.parse(INDEX_NAME, Files.readString(file)).texts();
-    } catch (BadInputException damaged) {
+    } catch (NoSuchFileException | CharacterCodingException | BadInputException absentOrDamaged) {
       return new TreeMap<>(); // Each run's checkpoint still refuses other rows.
     } catch (IOException e) {
       throw Blob.unreadable(file.toString(), e);

@@ -10,11 +10,11 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.eval.Evaluator;
 import org.deepboltzmann.eval.Likelihood;
 import org.deepboltzmann.eval.Ranking;
-import org.deepboltzmann.internal.infer.Spacing;
 import org.deepboltzmann.internal.io.AtomicFile;
 import org.deepboltzmann.internal.tensors.Digest;
 import org.deepboltzmann.internal.tensors.Json;
@@ -107,7 +107,9 @@ record SweepRun(Sweep.Run run, Path folder, Split split, Engine engine, Listener
   private static List<Ranking.Point> curve(Training training) {
     List<Metric> tuning =
         training.history().stream().filter(m -> m.stage().equals(Metric.FINE_TUNING)).toList();
-    return Arrays.stream(Spacing.of(tuning.size(), Math.min(tuning.size(), CURVE_POINTS)))
+    int count = Math.min(tuning.size(), CURVE_POINTS);
+    return IntStream.range(0, count)
+        .map(i -> (int) (i * (tuning.size() - 1L) / Math.max(1, count - 1)))
         .mapToObj(tuning::get)
         .map(point -> new Ranking.Point(point.epoch(), point.train()))
         .toList();

@@ -30,6 +30,10 @@ class EmulatedCommandsTest {
       "train @data.csv --layers 11,6 --pretrain-epochs 2 --epochs 2 --batch-size 4 --chains 5"
           + " --gibbs-steps 2 --mean-field-steps 2";
 
+  private static final String SWEEP =
+      "sweep @bits.csv --try --layers=2 --seeds 2 --pretrain-epochs 1 --epochs 1 --chains 3"
+          + " --backend cuda --json --out @";
+
   /** A kernel, counting from the command's first. */
   private static final int IN_FINE_TUNING = 300;
 
@@ -78,6 +82,28 @@ class EmulatedCommandsTest {
     String warnings = result.get("warnings").toString();
     assertTrue(
         warnings.matches(".*its report is not; --resume .*CUDA failed.*dbm doctor.*"), warnings);
+  }
+
+  @Test
+  void aSweepUsesBothCardsAndGivesTheFiguresOfOne(@TempDir Path folder) throws IOException {
+    Emulator.withoutTiles();
+    Tables.bits(folder.resolve("bits.csv"), 10, 3);
+    Outcome both = Outcome.of(folder, SWEEP + "both");
+    Outcome one = Outcome.of(folder, SWEEP + "one --device 1");
+    assertTrue(both.err().contains("on GPU 0") && both.err().contains("on GPU 1"), both.err());
+    assertFalse(one.err().contains("GPU 0"), one.err());
+    assertEquals(List.of("1", "2"), both.json().findValuesAsText("rank"));
+    assertEquals(one.json().findValues("log_prob"), both.json().findValues("log_prob"));
+  }
+
+  @Test
+  void aDeviceFaultFailsOneRunOfASweep(@TempDir Path folder) throws IOException {
+    Emulator.withoutTiles();
+    Tables.bits(folder.resolve("bits.csv"), 10, 3);
+    Emulator.Setting.FAIL_LAUNCH.set(5);
+    JsonNode result = Outcome.of(folder, SWEEP + "broken --device 0").json();
+    assertEquals(List.of("false", "true"), result.findValuesAsText("failed"));
+    assertTrue(result.at("/runs/1/warnings/0").asText().contains("CUDA failed"));
   }
 
   /** Standard output, or standard error for a failure. A word that starts with @ names a file. */

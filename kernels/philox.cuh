@@ -1,5 +1,5 @@
 // Philox4x32-10 (Salmon et al. 2011), the generator of cuRAND and of Philox.java. The key is the
-// seed and the counter is (quad, row, step, site).
+// seed and the counter is (quad, the row's stream, step, site).
 #ifndef DBM_PHILOX_CUH_
 #define DBM_PHILOX_CUH_
 
@@ -10,7 +10,8 @@ constexpr unsigned kAngle = 0x80000000u;  // marks the second uniform of a Gauss
 
 // The top 24 bits of each word, in [0, 1).
 __device__ inline Quad uniforms(const Step& step, unsigned quad, unsigned row, unsigned site) {
-  unsigned c0 = quad, c1 = row, c2 = step.number, c3 = site;
+  const unsigned stream = row < step.streamCount ? step.streams[row] : row;
+  unsigned c0 = quad, c1 = stream, c2 = step.number, c3 = site;
   unsigned k0 = step.seedLow, k1 = step.seedHigh;
 #pragma unroll
   for (int round = 0; round < 10; round++) {

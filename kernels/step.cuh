@@ -11,8 +11,10 @@ struct Step {
   unsigned slot;    // which batch of a streamed table's window is this step's
   float rate, momentum, averaging;
   float betaBefore, beta, betaAfter;
+  const unsigned* streams;  // the first rows' words of the Philox counter, in place of their numbers
+  unsigned streamCount;
 };
-static_assert(sizeof(Step) == 56, "StepFeed.java writes 56 bytes a step");
+static_assert(sizeof(Step) == 72, "StepFeed.java writes 72 bytes a step");
 
 // The first node of every graph, in one thread. Other kernels read the step at a fixed address.
 extern "C" __global__ void advance(Step* step) {

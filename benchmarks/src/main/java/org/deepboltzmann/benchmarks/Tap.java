@@ -33,7 +33,7 @@ record Tap(
         IntStream.range(0, steps * batch)
             .map(i -> whole.row(first + i / batch, i % batch))
             .toArray();
-    return new Schedule(whole.seed(), whole.firstStep() + first, ticks, rows);
+    return new Schedule(whole.seed(), whole.firstStep() + first, ticks, rows, whole.streams());
   }
 
   Engine tapped() {

@@ -165,6 +165,7 @@ public final class CpuEngine implements Engine {
 
   private Noise noise(Site site) {
     Schedule schedule = batch().schedule();
-    return new Noise(schedule.seed(), schedule.firstStep() + batch().index(), site.code());
+    return new Noise(
+        schedule.seed(), schedule.firstStep() + batch().index(), site.code(), schedule.streams());
   }
 }

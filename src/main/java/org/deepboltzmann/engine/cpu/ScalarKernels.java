@@ -134,7 +134,7 @@ final class ScalarKernels implements Kernels {
   @Override
   public void philox(Noise noise, int block, Tile tile, int width, int[][] planes, int[] words) {
     for (int r = 0; r < tile.rows(); r++) {
-      int row = tile.firstRow() + r;
+      int row = noise.stream(tile.firstRow() + r);
       for (int i = 0; i < width; i++) {
         words[r * PANEL + i] =
             Philox.word(noise.seed(), block + i / 4, row, noise.step(), noise.site(), i % 4);
@@ -147,7 +147,7 @@ final class ScalarKernels implements Kernels {
       Noise noise, int[] units, int from, int count, int firstRow, int[][] planes, int[] words) {
     for (int i = from * LANES; i < (from + count) * LANES; i++) {
       int unit = units[i / LANES];
-      int row = firstRow + i % LANES;
+      int row = noise.stream(firstRow + i % LANES);
       words[i] = Philox.word(noise.seed(), unit / 4, row, noise.step(), noise.site(), unit % 4);
     }
   }

@@ -98,8 +98,14 @@ final class VectorPhilox {
     }
   }
 
-  /** Given each counter's first two words. */
+  /** Given each counter's first word, and its row. */
   private static void encrypt(Noise noise, int[][] planes, int counters) {
+    if (noise.streams().length > 0) {
+      int[] rows = planes[1];
+      for (int i = START; i < START + counters; i++) {
+        rows[i] = noise.stream(rows[i]);
+      }
+    }
     Arrays.fill(planes[2], START, START + counters, noise.step());
     Arrays.fill(planes[3], START, START + counters, noise.site());
     OutOfLine.run(() -> rounds(noise.seed(), planes, START + counters));

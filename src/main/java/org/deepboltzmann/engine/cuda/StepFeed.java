@@ -9,7 +9,7 @@ import org.deepboltzmann.engine.spi.Tick;
  * point only at the current record, so the chain may move when it has to grow.
  */
 final class StepFeed {
-  private static final int STEP_BYTES = 56;
+  private static final int STEP_BYTES = 72;
   private static final long FIRST_CAPACITY = 1 << 20;
 
   private final Device device;
@@ -38,9 +38,11 @@ final class StepFeed {
   void load(Schedule schedule, int block) {
     int steps = schedule.steps();
     long batchBytes = (long) schedule.batchSize() * Integer.BYTES;
-    reserve(steps * (STEP_BYTES + batchBytes));
+    int[] streams = schedule.streams();
+    reserve(steps * (STEP_BYTES + batchBytes) + (long) streams.length * Integer.BYTES);
     long first = chain.value();
     long rows = first + (long) steps * STEP_BYTES;
+    long words = rows + steps * batchBytes;
     staging.upload(
         first,
         steps,
@@ -49,7 +51,10 @@ final class StepFeed {
           bytes.putLong(first + (index + 1L) * STEP_BYTES).putLong(rows + index * batchBytes);
           bytes.putLong(schedule.seed()).putInt(schedule.firstStep() + index).putInt(index % block);
           putTick(schedule.tick(index), bytes);
+          bytes.putLong(words).putInt(streams.length).putInt(0);
         });
+    staging.upload(
+        words, streams.length, Integer.BYTES, (row, bytes) -> bytes.putInt(streams[row]));
     if (batchBytes > 0) {
       staging.upload(rows, steps, batchBytes, (index, bytes) -> putBatch(schedule, index, bytes));
     }

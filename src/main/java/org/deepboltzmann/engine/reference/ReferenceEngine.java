@@ -232,7 +232,9 @@ public final class ReferenceEngine implements Engine {
       }
       for (int unit = segment.start(); unit < segment.end(); unit++) {
         if (segment.kind() == Units.Kind.GAUSSIAN) {
-          state[unit] = means[unit] + Philox.normal(seed(), unit, row, step(), site.code());
+          state[unit] =
+              means[unit]
+                  + Philox.normal(seed(), unit, schedule().stream(row), step(), site.code());
         } else {
           state[unit] = uniform(unit, row, site) < means[unit] ? 1 : 0;
         }
@@ -242,7 +244,7 @@ public final class ReferenceEngine implements Engine {
   }
 
   private float uniform(int unit, int row, Site site) {
-    return Philox.uniform(seed(), unit, row, step(), site.code());
+    return Philox.uniform(seed(), unit, schedule().stream(row), step(), site.code());
   }
 
   private long seed() {

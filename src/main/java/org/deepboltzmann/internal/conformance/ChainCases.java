@@ -43,6 +43,7 @@ final class ChainCases {
         new Case("chains, wide layers", TOLERANCE, t -> sample(t, 2, WIDE, 0)),
         new Case("chains, softmax groups", TOLERANCE, t -> sample(t, 2, LABELS, 0)),
         new Case("chains, one outlying weight", TOLERANCE, t -> sample(t, 521, NARROW, -40_000)),
+        new Case("chains, chosen streams", TOLERANCE, ChainCases::chooseStreams),
         new Case("chains, learning", TOLERANCE, ChainCases::learn),
         new Case("chains, weights that are inputs", TOLERANCE, ChainCases::rewrite),
         new Case("chains, annealed", 1e-4, t -> anneal(t, 2, WIDE)),
@@ -67,6 +68,18 @@ final class ChainCases {
     hidden.write(trial.array(cells, () -> trial.random().nextBoolean() ? 1 : 0.3));
     sweep.run(Schedule.plain(trial.seed(), 2, 1));
     record(trial, chains);
+  }
+
+  /** Streams for all the rows, then for only the first few, then for none. */
+  private static void chooseStreams(Trial trial) {
+    Network network = network(trial, List.of(LayerCases.MIXED, Units.binary(7)));
+    GibbsChains chains = new GibbsChains(network, 23, trial.scope());
+    Program sweep = trial.scope().program(() -> chains.advance(1, SITE));
+    for (int count : new int[] {23, 3, 0}) {
+      int[] streams = trial.random().ints(count).toArray();
+      sweep.run(Schedule.plain(trial.seed(), count, 1).withStreams(streams));
+      record(trial, chains);
+    }
   }
 
   /** Each sweep must see the weights that the step before it left. */

@@ -29,7 +29,7 @@ import org.openjdk.jmh.annotations.Warmup;
 public class KernelBenchmark {
   private static final Kernels KERNELS = Kernels.BEST;
   private static final Workers ONE_THREAD = new Workers(1, Workers.GRAIN);
-  private static final Noise NOISE = new Noise(1, 2, 3);
+  private static final Noise NOISE = new Noise(1, 2, 3, new int[0]);
   private static final Tile WHOLE = new Tile(0, 0, TILE_ROWS);
 
   /** 100 rows of 500 states, of which the given share are on. */

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -150,6 +151,21 @@ public final class Dataset {
     return load("The array", () -> inMemory(rows), encoding, ReadOptions.DEFAULT, Listener.SILENT);
   }
 
+  /** Named cells in memory, with whatever the options leave open inferred as for a file. */
+  public static Dataset of(Cells cells, ReadOptions options, Listener listener) {
+    Table table = cells.table();
+    return load(table.name(), () -> table, null, options, listener);
+  }
+
+  /**
+   * Named cells for a model that has this encoding. A row gets the same units in any company, so no
+   * scale is guessed: numbers are on training's, and a date is spelled as there, or year first.
+   */
+  public static Dataset of(Cells cells, Encoding encoding, ReadOptions options, Listener listener) {
+    Table table = cells.table();
+    return load(table.name(), () -> table, encoding, options, listener);
+  }
+
   private static Table inMemory(float[][] rows) {
     float[][] copy = Arrays.stream(rows).map(float[]::clone).toArray(float[][]::new);
     for (int row = 0; row < copy.length; row++) {
@@ -281,6 +297,23 @@ public final class Dataset {
   /** How many cells are missing, in modelled columns and in any that inference found empty. */
   public long missing() {
     return columns.stream().mapToLong(ColumnSummary::missing).sum();
+  }
+
+  /** For each row, its missing cells among the modelled columns. An unseen label is not one. */
+  public List<BitSet> gaps() {
+    List<BitSet> gaps = new ArrayList<>();
+    try (Cursor row = table.open()) {
+      while (row.next()) {
+        BitSet missing = new BitSet(codecs.length);
+        for (int column = 0; column < codecs.length; column++) {
+          missing.set(column, codecs[column].isMissing(row));
+        }
+        gaps.add(missing);
+      }
+    } catch (IOException e) {
+      throw Blob.unreadable(name(), e);
+    }
+    return gaps;
   }
 
   /** Refuses data that has a missing cell, naming the first and pointing to imputation. */

@@ -82,10 +82,13 @@ record Interpretation(Table plain, Survey survey, Encoding encoding, Codec[] cod
     int[] cells = Matching.of(model, first, declared, listener);
     List<String> gaps = Objects.requireNonNullElse(options.missing(), List.of());
     Survey coded = Codes.match(first, model.modelled(), cells, gaps, listener);
-    Times dated = Times.match(coded, model.modelled(), cells, listener);
+    Times dated = Times.match(coded, model.modelled(), cells, table.mayBePart(), listener);
     boolean thresholded = thresholds(options, model);
-    Codec[] codecs =
-        Codecs.of(Respelling.of(model.modelled(), cells, dated, listener), cells, thresholded);
+    List<Column> spelled =
+        table.mayBePart()
+            ? Respelling.ofTimes(model.modelled(), cells, dated)
+            : Respelling.of(model.modelled(), cells, dated, listener);
+    Codec[] codecs = Codecs.of(spelled, cells, thresholded);
     if (widen) {
       Encoding wider = Widening.withNewLabels(model, dated.survey(), codecs, listener);
       return wider.equals(model)

@@ -42,14 +42,10 @@ public final class Respelling {
     if (!unitRange && (eightBit || modelled.stream().anyMatch(Respelling::runsTo255))) {
       survey.requireOneScale(bits);
     }
-    List<Column> columns = new ArrayList<>(modelled);
+    List<Column> columns = ofTimes(modelled, cells, times);
     for (int i = 0; i < cells.length; i++) {
       Column column = modelled.get(i);
-      Bins bins = column.bins();
-      if (bins != null && bins.time() != null) {
-        Bins spelled = new Bins(bins.bins(), times.spellings().get(cells[i]));
-        columns.set(i, Column.numeric(column.name(), spelled, column.range()));
-      } else if (isBit(column)) {
+      if (isBit(column)) {
         columns.set(
             i,
             spins
@@ -57,6 +53,20 @@ public final class Respelling {
                 : eightBit || (!unitRange && runsTo255(column))
                     ? Column.probability(column.name(), 255)
                     : inUnitRange(column, survey.facts(cells[i]), unitRange));
+      }
+    }
+    return columns;
+  }
+
+  /** The same with only the dates and times respelled. */
+  public static List<Column> ofTimes(List<Column> modelled, int[] cells, Times times) {
+    List<Column> columns = new ArrayList<>(modelled);
+    for (int i = 0; i < cells.length; i++) {
+      Column column = modelled.get(i);
+      Bins bins = column.bins();
+      if (bins != null && bins.time() != null) {
+        Bins spelled = new Bins(bins.bins(), times.spellings().get(cells[i]));
+        columns.set(i, Column.numeric(column.name(), spelled, column.range()));
       }
     }
     return columns;

@@ -45,7 +45,7 @@ public record Times(Survey survey, Map<Integer, TimeSpelling> spellings) {
           && survey.table().shape().size() < 2
           && (Dates.areWorded(facts)
               || (declared.named(column) == null && Dates.areNumbers(survey, column)))) {
-        guesses.put(column, new Guess(null));
+        guesses.put(column, new Guess(null, false));
       }
     }
     Times times = read(survey, guesses, listener);
@@ -53,14 +53,19 @@ public record Times(Survey survey, Map<Integer, TimeSpelling> spellings) {
     return times;
   }
 
-  /** Reads a model's in a later file, which may spell them otherwise. */
-  public static Times match(Survey survey, List<Column> columns, int[] cells, Listener listener)
+  /**
+   * Reads a model's in a later file, which may spell them otherwise.
+   *
+   * @param onlyIso whether that other spelling must be ISO 8601's, which no cell can leave in doubt
+   */
+  public static Times match(
+      Survey survey, List<Column> columns, int[] cells, boolean onlyIso, Listener listener)
       throws IOException {
     Map<Integer, Guess> guesses = new TreeMap<>();
     for (int i = 0; i < cells.length; i++) {
       TimeSpelling trained = columns.get(i).time();
       if (trained != null) {
-        guesses.put(cells[i], new Guess(trained));
+        guesses.put(cells[i], new Guess(trained, onlyIso));
       }
     }
     return read(survey, guesses, listener);
@@ -113,12 +118,14 @@ public record Times(Survey survey, Map<Integer, TimeSpelling> spellings) {
   /** The spellings that fit all the cells of one column so far. */
   private static final class Guess {
     private final @Nullable TimeSpelling trained;
+    private final boolean onlyIso;
     private final List<TimeSpelling> fitting = new ArrayList<>();
     private final List<TimeFormat> formats = new ArrayList<>();
     private final Set<String> examples = new LinkedHashSet<>();
     private @Nullable String misfit;
 
-    Guess(@Nullable TimeSpelling trained) {
+    Guess(@Nullable TimeSpelling trained, boolean onlyIso) {
+      this.onlyIso = onlyIso;
       this.trained = trained;
     }
 
@@ -152,6 +159,9 @@ public record Times(Survey survey, Map<Integer, TimeSpelling> spellings) {
         fitting.add(trained);
       }
       for (String pattern : TimePatterns.fitting(text)) {
+        if (onlyIso && !pattern.startsWith("uuuu-MM-dd") && !pattern.startsWith("HH:mm")) {
+          continue;
+        }
         boolean dated = pattern.contains("u");
         Unit unit =
             pattern.contains("m")

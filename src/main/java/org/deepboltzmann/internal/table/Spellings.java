@@ -66,6 +66,16 @@ public final class Spellings {
     return name.length() < 100 && ROW_NAME.matcher(name).matches();
   }
 
+  /** A typed table's text as a cell has it: with no blanks round it, and its accents composed. */
+  public static String plain(String text) {
+    return Normalizer.normalize(text.strip(), Normalizer.Form.NFC);
+  }
+
+  /** Whether a number's spelling has leading zeros, as 007 has. */
+  public static boolean isPadded(String number) {
+    return number.length() > 1 && number.charAt(0) == '0' && Character.isDigit(number.charAt(1));
+  }
+
   /** The text without what people vary by accident: case, width, spacing and full stops. */
   public static String fold(String text) {
     String plain = Normalizer.normalize(text, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
@@ -159,6 +169,17 @@ public final class Spellings {
 
   public static double round(double value, int decimals) {
     return Math.rint(value * POWERS_OF_TEN[decimals]) / POWERS_OF_TEN[decimals];
+  }
+
+  /** The number with the fewest decimals that is this float, as a CSV file would have it: 1.1. */
+  public static double widen(float value) {
+    for (int decimals = 0; decimals <= 15; decimals++) {
+      double rounded = round(value, decimals);
+      if ((float) rounded == value) {
+        return rounded;
+      }
+    }
+    return value;
   }
 
   /** A spelling that reads back as the same double. */

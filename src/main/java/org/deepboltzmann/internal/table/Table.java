@@ -45,6 +45,11 @@ public interface Table {
     return this;
   }
 
+  /** Whether it may be any few rows of a table, from which no spelling or scale may be guessed. */
+  default boolean mayBePart() {
+    return false;
+  }
+
   /** What the rows are, as in "of aligned protein"; empty for plain rows. */
   default String account() {
     return "";

@@ -25,6 +25,7 @@ import org.deepboltzmann.internal.io.Blob;
 import org.deepboltzmann.internal.io.Limits;
 import org.deepboltzmann.internal.io.Refusal;
 import org.deepboltzmann.internal.table.Cursor;
+import org.deepboltzmann.internal.table.Spellings;
 import org.deepboltzmann.internal.table.Table;
 import org.deepboltzmann.model.BadInputException;
 import org.jspecify.annotations.Nullable;
@@ -204,7 +205,7 @@ final class ParquetTable implements Table {
       }
       for (int column : spelled) {
         texts[column] = columns[column].block.texts[at];
-        zeros[column] |= !Double.isNaN(numbers[column]) && isPadded(spelling(column));
+        zeros[column] |= !Double.isNaN(numbers[column]) && Spellings.isPadded(spelling(column));
       }
       row++;
       return true;
@@ -242,10 +243,6 @@ final class ParquetTable implements Table {
     @Override
     public String spelling(int column) {
       return columns[column].block.spelling(at);
-    }
-
-    private static boolean isPadded(String number) {
-      return number.length() > 1 && number.charAt(0) == '0' && Character.isDigit(number.charAt(1));
     }
 
     @Override

@@ -47,6 +47,7 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type.Repetition;
 import org.apache.parquet.schema.Types;
 import org.deepboltzmann.internal.table.ElementType;
+import org.deepboltzmann.internal.table.Moments;
 import org.deepboltzmann.internal.table.Spellings;
 import org.deepboltzmann.model.BadInputException;
 import org.jspecify.annotations.Nullable;

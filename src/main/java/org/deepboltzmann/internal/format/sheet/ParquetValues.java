@@ -1,6 +1,5 @@
 package org.deepboltzmann.internal.format.sheet;
 
-import java.text.Normalizer;
 import org.apache.parquet.column.values.ValuesReader;
 import org.deepboltzmann.internal.table.Spellings;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +34,7 @@ final class ParquetValues {
       switch (type.stored().getPrimitiveTypeName()) {
         case INT32 -> set(at, values.readInteger());
         case INT64 -> set(at, values.readLong());
-        case FLOAT -> numbers[at] = widen(values.readFloat());
+        case FLOAT -> numbers[at] = Spellings.widen(values.readFloat());
         case DOUBLE -> numbers[at] = values.readDouble();
         default -> set(at, type.spell(values.readBytes()));
       }
@@ -67,7 +66,7 @@ final class ParquetValues {
 
   /** A text that spells a number is that number. Only an empty one is missing. */
   void set(int at, String spelling) {
-    String text = Normalizer.normalize(spelling.strip(), Normalizer.Form.NFC);
+    String text = Spellings.plain(spelling);
     spellings[at] = spelling;
     texts[at] = text.isEmpty() ? null : text;
     numbers[at] = Spellings.number(text, false);
@@ -89,16 +88,5 @@ final class ParquetValues {
       return "";
     }
     return wholes.length > 0 ? Long.toString(wholes[at]) : Spellings.spell(numbers[at]);
-  }
-
-  /** The number with the fewest decimals that is this float, as a CSV file would have it: 1.1. */
-  private static double widen(float value) {
-    for (int decimals = 0; decimals <= 15; decimals++) {
-      double rounded = Spellings.round(value, decimals);
-      if ((float) rounded == value) {
-        return rounded;
-      }
-    }
-    return value;
   }
 }

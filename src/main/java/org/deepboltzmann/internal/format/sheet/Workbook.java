@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.deepboltzmann.internal.io.Blob;
 import org.deepboltzmann.internal.io.Limits;
 import org.deepboltzmann.internal.io.Refusal;
+import org.deepboltzmann.internal.table.Moments;
 import org.deepboltzmann.internal.table.Spellings;
 import org.deepboltzmann.model.BadInputException;
 import org.deepboltzmann.model.Listener;

@@ -38,6 +38,11 @@ final class ImputeCommand extends ModelCommand {
   @Option(names = "--probabilities", description = "Write probabilities instead of labels.")
   boolean probabilities;
 
+  @Option(
+      names = "--row-by-row",
+      description = "Let no row's answer depend on its position or on other rows, as on Spark.")
+  boolean rowByRow;
+
   @Override
   void run() throws IOException {
     if (draws != null && draws < 1) {
@@ -46,7 +51,7 @@ final class ImputeCommand extends ModelCommand {
     if (draws != null && probabilities) {
       throw new BadInputException("--draws writes values and --probabilities does not: give one.");
     }
-    Imputer imputer = new Imputer(draws == null ? 0 : draws, seed.value, console);
+    Imputer imputer = new Imputer(draws == null ? 0 : draws, seed.value, console, rowByRow);
     Source source = outputs.data(dataFile);
     Dbm model = readModel();
     RowWriter.checkName(out);

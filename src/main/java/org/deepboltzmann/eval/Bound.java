@@ -49,7 +49,7 @@ final class Bound {
     this.shares = new double[modes == null ? 0 : modes.count()];
     try (Scope scope = new Scope(engine)) {
       Network network = Network.load(model, scope);
-      Posterior posterior = new Posterior(network, rows, DRAW, scope);
+      Posterior posterior = new Posterior(network, rows, DRAW, scope).rowByRow();
       MeanFieldBound bound = new MeanFieldBound(model, network, posterior.meanField(), scope);
       posterior.forEachBlock(
           settings.seed(),

@@ -4,10 +4,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.deepboltzmann.data.Dataset;
 import org.deepboltzmann.engine.Engine;
+import org.deepboltzmann.internal.infer.Annealer;
 import org.deepboltzmann.internal.infer.Network;
 import org.deepboltzmann.internal.infer.Posterior;
 import org.deepboltzmann.internal.io.Refusal;
@@ -103,6 +105,20 @@ public record Evaluator(
    * Finds log Z, and scores the rows. Warnings are in the result, and do not go to the listener.
    */
   public Likelihood evaluate(Dbm model, Rows given, Engine engine) {
+    return evaluate(model, given, engine, Annealer.on(engine));
+  }
+
+  /**
+   * The same, with each annealing run's chains handed to a function, which may {@link Chains#split}
+   * them among machines, and returns the parts' outcomes in order. The engine finds the modes and
+   * scores the rows.
+   */
+  public Likelihood evaluate(
+      Dbm model, Rows given, Engine engine, Function<Chains, List<Chains.Outcome>> elsewhere) {
+    return evaluate(model, given, engine, Chains.annealer(elsewhere));
+  }
+
+  private Likelihood evaluate(Dbm model, Rows given, Engine engine, Annealer annealer) {
     Rows rows = given.in(model.encoding());
     if (exact) {
       Enumeration all = new Enumeration(model, 0, listener);
@@ -111,9 +127,9 @@ public record Evaluator(
     }
     requireUsable(model, rows, engine);
     if (thrifty && Enumeration.isBrief(model)) {
-      return ofSmallModel(model, rows, engine);
+      return ofSmallModel(model, rows, engine, annealer);
     }
-    Survey survey = survey(model, rows, engine);
+    Survey survey = survey(model, rows, engine, annealer);
     if (survey.weights().temperatures() < temperatures) {
       listener.note(
           Partition.format(
@@ -134,23 +150,24 @@ public record Evaluator(
     }
   }
 
-  private Survey survey(Dbm model, Rows rows, Engine engine) {
+  private Survey survey(Dbm model, Rows rows, Engine engine, Annealer annealer) {
     Modes modes = new ModeSearch(model, temperatures, seed, listener).find(rows, engine);
     Bound bound = score(model, rows, modes, engine);
     Weighing weighing = new Weighing(model, modes, temperatures, chains, seed, listener);
     return new Survey(
         bound,
         thrifty
-            ? weighing.weighThriftily(bound.shares, reverse, engine)
-            : weighing.weigh(bound.shares, reverse, engine));
+            ? weighing.weighThriftily(bound.shares, reverse, annealer)
+            : weighing.weigh(bound.shares, reverse, annealer));
   }
 
   /** With log Z known, annealing only weighs the modes, and a brief run shows if it missed one. */
-  private Likelihood ofSmallModel(Dbm model, Rows rows, Engine engine) {
+  private Likelihood ofSmallModel(Dbm model, Rows rows, Engine engine, Annealer annealer) {
     double logZ = new Enumeration(model, 0, listener).logSum();
-    Survey survey = temperatures(Math.min(temperatures, BRIEF)).survey(model, rows, engine);
+    Survey survey =
+        temperatures(Math.min(temperatures, BRIEF)).survey(model, rows, engine, annealer);
     if (!survey.agreesWith(logZ)) {
-      survey = survey(model, rows, engine);
+      survey = survey(model, rows, engine, annealer);
     }
     listener.note(
         "This model is small, so log Z is an exact sum. Annealing only weighs its modes.");

@@ -43,6 +43,7 @@ final class Completion {
   private final Program restart;
   private final Program advance;
   private final int runs;
+  private int[] streams = new int[0];
   private int step;
 
   Completion(Imputer settings, Network network, Posterior posterior, Scope scope) {
@@ -59,6 +60,12 @@ final class Completion {
               gibbs.startFrom(start.means(), SITE);
             });
     this.advance = scope.program(() -> gibbs.advance(SWEEPS_PER_STEP, SITE, start.present()));
+  }
+
+  /** Has the next block's rows draw from the start of these streams, wherever they stand. */
+  void drawFrom(int[] rowStreams) {
+    streams = rowStreams;
+    step = 0;
   }
 
   /** Mixes the chains of each row's ends by their weights, and draws among them by the same. */
@@ -123,7 +130,7 @@ final class Completion {
   }
 
   private void run(Program program, int steps) {
-    program.run(Schedule.plain(settings.seed(), step, steps));
+    program.run(Schedule.plain(settings.seed(), step, steps).withStreams(streams));
     step += steps;
   }
 }

@@ -7,10 +7,11 @@ import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.engine.spi.Heap;
 import org.deepboltzmann.engine.spi.Scope;
 import org.deepboltzmann.internal.infer.Network;
+import org.deepboltzmann.internal.infer.Pacer;
 import org.deepboltzmann.internal.infer.Posterior;
 import org.deepboltzmann.internal.infer.Repeats;
 import org.deepboltzmann.internal.io.Refusal;
-import org.deepboltzmann.internal.modes.Ends;
+import org.deepboltzmann.internal.modes.BestEnds;
 import org.deepboltzmann.model.Dbm;
 import org.deepboltzmann.model.Listener;
 import org.deepboltzmann.model.Rows;
@@ -31,21 +32,20 @@ public final class Features {
     Network.requireMemory(model, Posterior.BLOCK, engine, "Inference with this model");
     try (Scope scope = new Scope(engine)) {
       Rows ours = rows.in(model.encoding());
-      Network network = Network.load(model, scope);
-      Posterior posterior = new Posterior(network, ours, null, scope);
-      Ends ends = new Ends(model, network, posterior, ours, listener, scope);
+      BestEnds ends = new BestEnds(model, ours, listener, scope);
       Repeats repeats = new Repeats(ours);
       int size = model.size(layer);
       int start = IntStream.range(1, layer).map(model::size).sum();
-      posterior.forEachBlock(
-          0,
-          "Inferring",
-          listener,
-          (first, count) -> {
-            FloatBuffer block = FloatBuffer.allocate(count * size);
-            ends.of(count).forEach(row -> block.put(row.get(0).hidden(), start, size));
-            blocks.accept(repeats.settle(first, block.array(), size));
-          });
+      for (int first = 0; first < ours.count(); first += Posterior.BLOCK) {
+        Pacer.checkCancelled(listener);
+        int count = Math.min(Posterior.BLOCK, ours.count() - first);
+        FloatBuffer block = FloatBuffer.allocate(count * size);
+        while (block.hasRemaining()) {
+          block.put(ends.next(), start, size);
+        }
+        blocks.accept(repeats.settle(first, block.array(), size));
+        listener.progress("Inferring", (long) first + count, ours.count());
+      }
     }
   }
 

@@ -22,8 +22,10 @@ import org.deepboltzmann.model.Rows;
  * confident. Equal rows get equal means.
  *
  * @param draws how many random completions of each row to give, besides the conditional means
+ * @param rowByRow whether a row's noise comes from its own cells, and not from its position. Its
+ *     means are then the same in any company, but equal rows no longer pool their chains
  */
-public record Imputer(int draws, long seed, Listener listener) {
+public record Imputer(int draws, long seed, Listener listener, boolean rowByRow) {
   private static final int MAX_DRAWS = 1000;
 
   /**
@@ -37,6 +39,12 @@ public record Imputer(int draws, long seed, Listener listener) {
 
   public Imputer {
     Refusal.within("Draws", draws, 0, MAX_DRAWS);
+    Refusal.unless(
+        draws == 0 || !rowByRow, "Row by row, equal rows would get equal draws: ask for means.");
+  }
+
+  public Imputer(int draws, long seed, Listener listener) {
+    this(draws, seed, listener, false);
   }
 
   public static Imputer defaults() {
@@ -44,15 +52,19 @@ public record Imputer(int draws, long seed, Listener listener) {
   }
 
   public Imputer draws(int count) {
-    return new Imputer(count, seed, listener);
+    return new Imputer(count, seed, listener, rowByRow);
   }
 
   public Imputer seed(long value) {
-    return new Imputer(draws, value, listener);
+    return new Imputer(draws, value, listener, rowByRow);
   }
 
   public Imputer listener(Listener value) {
-    return new Imputer(draws, seed, value);
+    return new Imputer(draws, seed, value, rowByRow);
+  }
+
+  public Imputer rowByRow(boolean on) {
+    return new Imputer(draws, seed, listener, on);
   }
 
   /** Completes the rows, handing them over in order, a block at a time. */
@@ -65,7 +77,8 @@ public record Imputer(int draws, long seed, Listener listener) {
     Network.requireMemory(model, Posterior.BLOCK, engine, "Inference with this model");
     try (Scope scope = new Scope(engine)) {
       Network network = Network.load(model, scope);
-      Posterior posterior = new Posterior(network, rows, null, scope);
+      Posterior together = new Posterior(network, rows, null, scope);
+      Posterior posterior = rowByRow ? together.rowByRow() : together;
       Posterior.Visitor complete =
           (first, n) -> {
             float[] given = posterior.read(0, n);
@@ -80,6 +93,9 @@ public record Imputer(int draws, long seed, Listener listener) {
         complete =
             (first, n) -> {
               List<List<Ends.End>> found = ends.of(n);
+              if (rowByRow) {
+                completion.drawFrom(repeats.streams(first, n));
+              }
               Block block = completion.of(first, found, weights.of(found));
               repeats.settle(first, block.means(), model.size(0));
               blocks.accept(block);

@@ -1,18 +1,10 @@
 package org.deepboltzmann.infer;
 
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.Consumer;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.engine.spi.Heap;
-import org.deepboltzmann.engine.spi.Program;
-import org.deepboltzmann.engine.spi.Schedule;
-import org.deepboltzmann.engine.spi.Scope;
-import org.deepboltzmann.engine.spi.Site;
-import org.deepboltzmann.internal.infer.ChainStart;
-import org.deepboltzmann.internal.infer.GibbsChains;
 import org.deepboltzmann.internal.infer.Network;
-import org.deepboltzmann.internal.infer.Pacer;
 import org.deepboltzmann.internal.io.Refusal;
 import org.deepboltzmann.model.BadInputException;
 import org.deepboltzmann.model.Dbm;
@@ -30,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 public record Sampler(
     Start start, @Nullable Rows data, int burnIn, int thin, long seed, Listener listener) {
   private static final int MAX_CHAINS = 1000;
-  private static final Site SITE = Site.of(Site.Purpose.SAMPLING, 0);
-  private static final Site START_SITE = Site.of(Site.Purpose.SAMPLING, 1);
 
   /** Where the chains start. */
   public enum Start {
@@ -145,75 +135,44 @@ public record Sampler(
 
   /** Draws rows, handing them over a block at a time. */
   public Mixing stream(Dbm model, int count, Engine engine, Consumer<Block> blocks) {
+    try (SampleRounds rounds = rounds(model, count, 0, chains(model, count), engine)) {
+      rounds.forEachRemaining(blocks);
+      return rounds.mixing();
+    }
+  }
+
+  /** How many chains draw so many rows. Row r is from chain {@code r % chains}. */
+  public int chains(Dbm model, int count) {
     Refusal.unless(count >= 1, "Ask for at least one row, not %s.", count);
-    Start origin = start == Start.CHAINS && model.chainCount() == 0 ? Start.NOISE : start;
-    int width = Math.min(count, origin == Start.CHAINS ? model.chainCount() : MAX_CHAINS);
-    int rounds = (count - 1) / width + 1;
-    long total = 1L + burnIn + (rounds - 1L) * thin;
+    int width = Math.min(count, origin(model) == Start.CHAINS ? model.chainCount() : MAX_CHAINS);
     Refusal.unless(
-        total <= Integer.MAX_VALUE, "That is over 2³¹ sweeps: ask for fewer rows, or thin less.");
+        sweeps((count - 1) / width + 1) <= Integer.MAX_VALUE,
+        "That is over 2³¹ sweeps: ask for fewer rows, or thin less.");
+    return width;
+  }
+
+  /**
+   * Runs only the {@link #chains} from {@code from} up to {@code to}, which draw the rows that they
+   * would draw among all the others.
+   */
+  public SampleRounds rounds(Dbm model, int count, int from, int to, Engine engine) {
+    int width = chains(model, count);
+    Refusal.unless(
+        from >= 0 && from < to && to <= width,
+        "Chains %s up to %s are not among the %s that draw these rows.",
+        from,
+        to,
+        width);
     Network.requireMemory(model, width, engine, "Sampling from this model");
-    try (Scope scope = new Scope(engine)) {
-      Network network = Network.load(model, scope);
-      GibbsChains chains = new GibbsChains(network, width, scope);
-      begin(origin, model, network, chains);
-      Program sweep = scope.program(() -> chains.advance(1, SITE));
-      sweep.run(Schedule.plain(seed, 0, 1));
-      float[] first = chains.means().get(0).read();
-      Pacer pacer = new Pacer();
-      double memory = Double.NaN;
-      int done = 1;
-      for (int round = 0; round < rounds; round++) {
-        int due = 1 + burnIn + round * thin;
-        while (done < due) {
-          Pacer.checkCancelled(listener);
-          done += pacer.next(done, due - done, (at, n) -> sweep.run(Schedule.plain(seed, at, n)));
-          listener.progress("Sampling", done, total);
-        }
-        float[] means = chains.means().get(0).read();
-        memory = round == 0 ? correlation(first, means, width) : memory;
-        int rows = Math.min(width, count - round * width);
-        int cells = rows * model.size(0);
-        float[] values = Arrays.copyOf(chains.states().get(0).read(), cells);
-        blocks.accept(new Block(rows, values, Arrays.copyOf(means, cells)));
-      }
-      return new Mixing(origin, width, burnIn, memory);
-    }
+    return new SampleRounds(this, model, count, from, to, engine);
   }
 
-  private void begin(Start origin, Dbm model, Network network, GibbsChains chains) {
-    if (data != null) {
-      ChainStart.atRandomRows(network, chains, data.in(model.encoding()), seed, 0, START_SITE);
-    } else if (origin == Start.CHAINS) {
-      int width = chains.states().get(0).rows();
-      for (int l = 1; l <= model.depth(); l += 2) {
-        chains.states().get(l).write(Arrays.copyOf(model.chains(l), width * model.size(l)));
-      }
-    } else {
-      ChainStart.atNoise(network, chains, seed, 0, START_SITE);
-    }
+  Start origin(Dbm model) {
+    return start == Start.CHAINS && model.chainCount() == 0 ? Start.NOISE : start;
   }
 
-  private static double correlation(float[] x, float[] y, int rows) {
-    int columns = x.length / rows;
-    double xy = 0;
-    double xx = 0;
-    double yy = 0;
-    for (int column = 0; column < columns; column++) {
-      double meanX = 0;
-      double meanY = 0;
-      for (int cell = column; cell < x.length; cell += columns) {
-        meanX += x[cell];
-        meanY += y[cell];
-      }
-      for (int cell = column; cell < x.length; cell += columns) {
-        double dx = x[cell] - meanX / rows;
-        double dy = y[cell] - meanY / rows;
-        xy += dx * dy;
-        xx += dx * dx;
-        yy += dy * dy;
-      }
-    }
-    return rows < 10 ? Double.NaN : xy / Math.sqrt(xx * yy);
+  /** Those that a chain makes to draw so many rows. */
+  long sweeps(int rows) {
+    return 1L + burnIn + (rows - 1L) * thin;
   }
 }

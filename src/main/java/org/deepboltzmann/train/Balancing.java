@@ -6,6 +6,7 @@ import java.util.Objects;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.engine.spi.Scope;
 import org.deepboltzmann.engine.spi.Site;
+import org.deepboltzmann.internal.infer.Annealer;
 import org.deepboltzmann.internal.infer.LogWeights;
 import org.deepboltzmann.internal.infer.MeanFieldBound;
 import org.deepboltzmann.internal.infer.Network;
@@ -200,7 +201,7 @@ final class Balancing {
             CHAINS,
             seed(round),
             Pacer.quiet(listener))
-        .weighOnce(survey.shares(), false, engine)
+        .weighOnce(survey.shares(), false, Annealer.on(engine))
         .logMasses();
   }
 
@@ -234,7 +235,7 @@ final class Balancing {
     Arrays.setAll(shares, c -> shares[c] / bounds.length);
     Weights weights =
         new Weighing(model, modes, temperatures, CHAINS, seed(round), quiet)
-            .weighOnce(shares, true, engine);
+            .weighOnce(shares, true, Annealer.on(engine));
     return new Survey(model, modes, shares, weights, bounds);
   }
 }

@@ -12,6 +12,7 @@ import org.deepboltzmann.Tiny;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.engine.Engines;
 import org.deepboltzmann.infer.Sampler;
+import org.deepboltzmann.internal.infer.Annealer;
 import org.deepboltzmann.internal.modes.ModeSearch;
 import org.deepboltzmann.internal.modes.Modes;
 import org.deepboltzmann.internal.modes.Weighing;
@@ -52,7 +53,7 @@ class AisTest {
     for (int seed = 0; seed < errors.length; seed++) {
       Weights weights =
           new Weighing(model, modes, 20, 100, seed, Listener.SILENT)
-              .weigh(new double[modes.count()], false, engine);
+              .weigh(new double[modes.count()], false, Annealer.on(engine));
       errors[seed] = (weights.logZ() - exact) / weights.relativeError();
     }
     assertEquals(0, StatUtils.mean(errors), 0.25);

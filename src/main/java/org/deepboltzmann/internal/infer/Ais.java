@@ -22,10 +22,23 @@ import org.deepboltzmann.model.Listener;
  *
  * @param bases for each chain, the point of its independent units' inputs
  * @param stage tells its draws from those of other runs under the seed: 0 to 15
+ * @param firstChain the first chain's number, if these are a part of a run's chains
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Ais(
-    Dbm model, float[][] bases, int temperatures, long seed, int stage, Listener listener) {
+    Dbm model,
+    float[][] bases,
+    int temperatures,
+    long seed,
+    int stage,
+    Listener listener,
+    int firstChain) {
+  /** A whole run. */
+  public Ais(
+      Dbm model, float[][] bases, int temperatures, long seed, int stage, Listener listener) {
+    this(model, bases, temperatures, seed, stage, listener, 0);
+  }
+
   /**
    * A run from β = 0 to 1.
    *
@@ -56,7 +69,7 @@ public record Ais(
     try (Scope scope = new Scope(engine)) {
       Network network = Network.load(model, scope);
       Site after = Site.of(Site.Purpose.BURN_IN, stage);
-      Walk walk = new Walk(network, bases.length, seed, after, listener, scope);
+      Walk walk = new Walk(network, firstChain, bases.length, seed, after, listener, scope);
       return new Forward(anneal(network, walk.chains().states(), false, scope), walk.whereabouts());
     }
   }
@@ -101,13 +114,15 @@ public record Ais(
               network.forAlternateLayers(0, l -> engine.anneal(layers.get(l)));
               network.forAlternateLayers(1, l -> engine.anneal(layers.get(l)));
             });
+    int[] streams = Schedule.streamsFrom(firstChain, bases.length);
     Pacer.run(
         reverse ? "Annealing backwards" : "Annealing",
         temperatures + 1,
         listener,
         (first, steps) ->
             step.run(
-                new Schedule(seed, first, ticks(first, steps, temperatures, reverse), new int[0])));
+                new Schedule(
+                    seed, first, ticks(first, steps, temperatures, reverse), new int[0], streams)));
     return tallied(layers);
   }
 

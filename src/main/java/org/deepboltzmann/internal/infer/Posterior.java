@@ -3,7 +3,10 @@ package org.deepboltzmann.internal.infer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.deepboltzmann.engine.Engine;
@@ -36,6 +39,7 @@ public final class Posterior {
   private final Program fill;
   private final List<Matrix> rebuilt;
   private final Program rebuild;
+  private boolean rowByRow;
 
   /** What to do with a block, while {@link #meanField} holds it in its first {@code count} rows. */
   @FunctionalInterface
@@ -66,6 +70,14 @@ public final class Posterior {
             });
   }
 
+  /**
+   * Has each row stop where it converges, so that its result owes nothing to its block's others.
+   */
+  public Posterior rowByRow() {
+    rowByRow = true;
+    return this;
+  }
+
   static void requireMatch(Network network, Rows rows) {
     Refusal.unless(rows.count() > 0, "The data has no rows.");
     Refusal.unless(
@@ -94,16 +106,22 @@ public final class Posterior {
   public void forEachBlock(long seed, String task, Listener listener, Visitor visitor) {
     for (int first = 0; first < rows.count(); first += blockSize) {
       Pacer.checkCancelled(listener);
-      int last = Math.min(first + blockSize, rows.count()) - 1;
-      int[] batch = IntStream.range(first, first + blockSize).map(r -> Math.min(r, last)).toArray();
-      Schedule schedule = Schedule.batch(seed, first / blockSize, batch);
-      start.run(schedule);
-      if (!meanField.exact()) {
-        converge(schedule);
-      }
-      visitor.visit(first, last + 1 - first);
-      listener.progress(task, last + 1L, rows.count());
+      int count = infer(seed, first);
+      visitor.visit(first, count);
+      listener.progress(task, (long) first + count, rows.count());
     }
+  }
+
+  /** Infers the block that starts at this row, and counts its rows. */
+  public int infer(long seed, int first) {
+    int last = Math.min(first + blockSize, rows.count()) - 1;
+    int[] batch = IntStream.range(first, first + blockSize).map(r -> Math.min(r, last)).toArray();
+    Schedule schedule = Schedule.batch(seed, first / blockSize, batch);
+    start.run(schedule);
+    if (!meanField.exact()) {
+      converge(schedule);
+    }
+    return last + 1 - first;
   }
 
   /** Infers the current block again, from these {@link Points} of the hidden layers. */
@@ -135,20 +153,44 @@ public final class Posterior {
 
   /** The first hidden layer touches the visible one and all above, so it shows any change. */
   private void converge(Schedule schedule) {
-    List<Matrix> means = meanField.means();
-    float[] before = means.get(1).read();
+    Matrix watched = meanField.means().get(1);
+    List<Matrix> open = meanField.present() == null ? meanField.hidden() : meanField.means();
+    Map<Integer, float[]> stopped = new HashMap<>();
+    float[] before = watched.read();
     for (int rounds = 0; rounds < MAX_ROUNDS; rounds++) {
       round.run(schedule);
-      float[] after = means.get(1).read();
-      float residual = 0;
-      for (int i = 0; i < after.length; i++) {
-        residual = Math.max(residual, Math.abs(after[i] - before[i]));
-      }
+      float[] after = watched.read();
       // The layers above still move in the first round, even if this one does not.
-      if (residual < TOLERANCE && rounds > 0) {
-        return;
+      int[] still = rounds == 0 ? new int[0] : still(before, after, stopped.keySet());
+      if (stopped.size() + still.length == blockSize) {
+        break;
+      }
+      if (rowByRow && still.length > 0) {
+        float[][] points = Points.read(open, blockSize);
+        Arrays.stream(still).forEach(row -> stopped.put(row, points[row]));
       }
       before = after;
     }
+    if (!stopped.isEmpty()) {
+      float[][] points = Points.read(open, blockSize);
+      stopped.forEach((row, point) -> points[row] = point);
+      Points.write(open, points);
+    }
+  }
+
+  /** The rows, besides those that have stopped, in which no unit has moved. */
+  private int[] still(float[] before, float[] after, Set<Integer> stopped) {
+    int units = before.length / blockSize;
+    IntStream.Builder still = IntStream.builder();
+    for (int row = 0; row < blockSize; row++) {
+      int cell = row * units;
+      while (cell < (row + 1) * units && Math.abs(after[cell] - before[cell]) < TOLERANCE) {
+        cell++;
+      }
+      if (cell == (row + 1) * units && !stopped.contains(row)) {
+        still.add(row);
+      }
+    }
+    return still.build().toArray();
   }
 }

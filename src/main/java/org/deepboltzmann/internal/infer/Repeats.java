@@ -42,6 +42,13 @@ public final class Repeats {
     return hash;
   }
 
+  /** For each of these rows, a random stream that depends on its values alone. */
+  public int[] streams(int firstRow, int count) {
+    return IntStream.range(firstRow, firstRow + count)
+        .map(row -> Long.hashCode(fingerprints[row]))
+        .toArray();
+  }
+
   /** Takes the row-major answers of the next rows, and overwrites those that are repeats. */
   public float[] settle(int firstRow, float[] block, int width) {
     for (int at = 0; at < block.length; at += width) {

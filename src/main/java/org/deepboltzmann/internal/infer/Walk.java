@@ -13,9 +13,17 @@ public final class Walk {
   private final int count;
   private final long seed;
   private final Listener listener;
+  private final int[] streams;
   private int step;
 
   public Walk(Network network, int count, long seed, Site site, Listener listener, Scope scope) {
+    this(network, 0, count, seed, site, listener, scope);
+  }
+
+  /** The chains from number {@code first} on of a larger walk. */
+  Walk(
+      Network network, int first, int count, long seed, Site site, Listener listener, Scope scope) {
+    this.streams = Schedule.streamsFrom(first, count);
     GibbsChains gibbs = new GibbsChains(network, count, scope);
     this.chains = gibbs;
     this.sweep = scope.program(() -> gibbs.advance(1, site));
@@ -41,7 +49,11 @@ public final class Walk {
     int end = step + sweeps;
     while (step < end) {
       Pacer.checkCancelled(listener);
-      step += pacer.next(step, end - step, (at, n) -> sweep.run(Schedule.plain(seed, at, n)));
+      step +=
+          pacer.next(
+              step,
+              end - step,
+              (at, n) -> sweep.run(Schedule.plain(seed, at, n).withStreams(streams)));
     }
   }
 

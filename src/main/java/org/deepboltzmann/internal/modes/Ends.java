@@ -54,7 +54,8 @@ public final class Ends {
     List<float[]> found = List.of();
     if (!posterior.meanField().exact()) {
       // An end stands for one cluster, so two that were joined would count as one of them.
-      boolean fine = rows.hasMissing() && network.weightCount() <= FEW_WEIGHTS;
+      boolean fine =
+          posterior.meanField().present() != null && network.weightCount() <= FEW_WEIGHTS;
       Engine engine = scope.engine();
       found = (fine ? search.findFinely(help, engine) : search.find(help, engine)).centres();
     }

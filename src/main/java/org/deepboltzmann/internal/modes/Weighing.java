@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.StatUtils;
-import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.internal.infer.Ais;
+import org.deepboltzmann.internal.infer.Annealer;
 import org.deepboltzmann.internal.infer.LogWeights;
 import org.deepboltzmann.internal.infer.Pacer;
 import org.deepboltzmann.model.Dbm;
@@ -51,64 +51,64 @@ public record Weighing(
    *
    * @param shares of the rows in each mode, since a light mode that holds rows is worth knowing
    */
-  public Weights weigh(double[] shares, boolean reverse, Engine engine) {
-    double[] rough = rough(engine);
-    return inFull(allot(LogWeights.shares(rough), shares), rough, reverse, engine);
+  public Weights weigh(double[] shares, boolean reverse, Annealer annealer) {
+    double[] rough = rough(annealer);
+    return inFull(allot(LogWeights.shares(rough), shares), rough, reverse, annealer);
   }
 
   /** The same from a single forward run, however imprecise. */
-  public Weights weighOnce(double[] shares, boolean reverse, Engine engine) {
-    double[] rough = rough(engine);
+  public Weights weighOnce(double[] shares, boolean reverse, Annealer annealer) {
+    double[] rough = rough(annealer);
     int[] bases = allot(LogWeights.shares(rough), shares);
-    Masses masses = forward(bases, temperatures, MAIN_RUN, listener, engine);
-    return conclude(bases, masses, rough, MAIN_RUN, reverse, engine);
+    Masses masses = forward(bases, temperatures, MAIN_RUN, listener, annealer);
+    return conclude(bases, masses, rough, MAIN_RUN, reverse, annealer);
   }
 
   /**
    * The same, unless a trial with a tenth of the temperatures is already precise, and is borne out
    * backwards. Then that is the result, as it is for most small models.
    */
-  public Weights weighThriftily(double[] shares, boolean reverse, Engine engine) {
-    double[] rough = rough(engine);
+  public Weights weighThriftily(double[] shares, boolean reverse, Annealer annealer) {
+    double[] rough = rough(annealer);
     int[] bases = allot(LogWeights.shares(rough), shares);
     int steps = Math.max(1, temperatures / 10);
-    Masses trial = forward(bases, steps, TRIAL_RUN, Pacer.quiet(listener), engine);
+    Masses trial = forward(bases, steps, TRIAL_RUN, Pacer.quiet(listener), annealer);
     if (trial.relativeError() <= PRECISE) {
       Weighing brief = new Weighing(model, modes, steps, chains, seed, Pacer.quiet(listener));
-      Weights weights = brief.conclude(bases, trial, rough, TRIAL_RUN, true, engine);
+      Weights weights = brief.conclude(bases, trial, rough, TRIAL_RUN, true, annealer);
       if (weights.warnings().isEmpty() && weights.gap() <= 3 * PRECISE) {
-        return reverse ? weights : brief.conclude(bases, trial, rough, TRIAL_RUN, false, engine);
+        return reverse ? weights : brief.conclude(bases, trial, rough, TRIAL_RUN, false, annealer);
       }
     }
-    return inFull(bases, rough, reverse, engine);
+    return inFull(bases, rough, reverse, annealer);
   }
 
   /** One chain that strays into a mode can double its mass, but seldom in two runs of three. */
-  private Weights inFull(int[] bases, double[] rough, boolean reverse, Engine engine) {
-    Masses masses = forward(bases, temperatures, MAIN_RUN, listener, engine);
+  private Weights inFull(int[] bases, double[] rough, boolean reverse, Annealer annealer) {
+    Masses masses = forward(bases, temperatures, MAIN_RUN, listener, annealer);
     long weights =
         IntStream.range(0, model.depth())
             .mapToLong(l -> (long) model.size(l) * model.size(l + 1))
             .sum();
     if (modes.count() > 1 && masses.relativeError() > IMPRECISE && weights <= REPEATABLE_WEIGHTS) {
       List<Masses> runs = new ArrayList<>(List.of(masses));
-      runs.add(forward(bases, temperatures, REPEATS, listener, engine));
-      runs.add(forward(bases, temperatures, REPEATS + 1, listener, engine));
+      runs.add(forward(bases, temperatures, REPEATS, listener, annealer));
+      runs.add(forward(bases, temperatures, REPEATS + 1, listener, annealer));
       runs.sort(Comparator.comparingDouble(Masses::logTotal));
       masses = runs.get(1);
     }
-    return conclude(bases, masses, rough, MAIN_RUN, reverse, engine);
+    return conclude(bases, masses, rough, MAIN_RUN, reverse, annealer);
   }
 
   private Weights conclude(
-      int[] bases, Masses masses, double[] rough, int stage, boolean reverse, Engine engine) {
+      int[] bases, Masses masses, double[] rough, int stage, boolean reverse, Annealer annealer) {
     int count = modes.count();
     double[] logMasses = new double[count];
     Arrays.setAll(logMasses, c -> masses.arrivals(c) > 0 ? masses.logMass(c) : rough[c]);
     double[] backward = logMasses.clone();
     double[] spreads = new double[count];
     if (reverse) {
-      anneal(bases, masses, backward, spreads, stage, engine);
+      anneal(bases, masses, backward, spreads, stage, annealer);
       // Of a mode that all chains left on the way, only the backward run can say how light it is.
       Arrays.setAll(logMasses, c -> Double.isInfinite(logMasses[c]) ? backward[c] : logMasses[c]);
     }
@@ -124,14 +124,14 @@ public record Weighing(
     return weights;
   }
 
-  private double[] rough(Engine engine) {
+  private double[] rough(Annealer annealer) {
     if (modes.count() == 1) {
       return new double[1];
     }
     int[] bases =
         IntStream.range(0, FEWEST_CHAINS * modes.count()).map(i -> i / FEWEST_CHAINS).toArray();
     int steps = Math.min(temperatures, Math.max(100, temperatures / 20));
-    Masses masses = forward(bases, steps, FIRST_RUN, Pacer.quiet(listener), engine);
+    Masses masses = forward(bases, steps, FIRST_RUN, Pacer.quiet(listener), annealer);
     return IntStream.range(0, modes.count()).mapToDouble(masses::logMass).toArray();
   }
 
@@ -190,10 +190,10 @@ public record Weighing(
         told);
   }
 
-  private Masses forward(int[] bases, int steps, int stage, Listener told, Engine engine) {
+  private Masses forward(int[] bases, int steps, int stage, Listener told, Annealer annealer) {
     List<float[]> origins = origins();
     double[] logZ0 = origins.stream().mapToDouble(base -> Ais.logZ0(model, base, 0)).toArray();
-    Ais.Forward run = ais(bases, origins, steps, stage, told).forward(engine);
+    Ais.Forward run = annealer.forward(ais(bases, origins, steps, stage, told));
     double[] estimates = new double[bases.length];
     Arrays.setAll(estimates, chain -> logZ0[bases[chain]] + run.logWeights()[chain]);
     return new Masses(
@@ -210,7 +210,7 @@ public record Weighing(
       double[] logMasses,
       double[] spreads,
       int stage,
-      Engine engine) {
+      Annealer annealer) {
     int[] bases = Arrays.stream(forward).filter(base -> base < modes.count()).toArray();
     float[][] starts = new float[bases.length][];
     for (int chain = 0; chain < starts.length; chain++) {
@@ -219,7 +219,7 @@ public record Weighing(
     }
     List<float[]> origins = origins();
     double[] logWeights =
-        ais(bases, origins, temperatures, stage, listener).reverse(starts, engine);
+        annealer.reverse(ais(bases, origins, temperatures, stage, listener), starts);
     for (int c : Arrays.stream(bases).distinct().toArray()) {
       double[] own = Clusters.members(bases, c).mapToDouble(i -> logWeights[i]).toArray();
       double logZ0 = Ais.logZ0(model, origins.get(c), 0);

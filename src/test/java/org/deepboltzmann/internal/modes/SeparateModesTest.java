@@ -20,6 +20,7 @@ import org.deepboltzmann.eval.Evaluator;
 import org.deepboltzmann.eval.Likelihood;
 import org.deepboltzmann.infer.Features;
 import org.deepboltzmann.infer.Imputer;
+import org.deepboltzmann.internal.infer.Annealer;
 import org.deepboltzmann.model.Dbm;
 import org.deepboltzmann.model.Listener;
 import org.deepboltzmann.model.Mode;
@@ -105,7 +106,7 @@ class SeparateModesTest {
     Modes modes = new ModeSearch(model, 1000, 1, Listener.SILENT).find(rows, engine);
     Weights weights =
         new Weighing(model, modes, 1000, 40, 1, Listener.SILENT)
-            .weighThriftily(new double[modes.count()], true, engine);
+            .weighThriftily(new double[modes.count()], true, Annealer.on(engine));
     assertEquals(expected, weights.temperatures());
     Likelihood exact = Evaluator.defaults().exact(true).evaluate(model, rows, engine);
     assertEquals(exact.partition().logZ(), weights.logZ(), 0.1);
@@ -120,7 +121,7 @@ class SeparateModesTest {
     Modes lumped = new Modes(List.of(found.usual()), List.of(draws), found.usual());
     String warnings =
         new Weighing(model, lumped, 100, 20, 1, Listener.SILENT)
-            .weigh(new double[] {1}, true, engine)
+            .weigh(new double[] {1}, true, Annealer.on(engine))
             .warnings()
             .toString();
     assertTrue(warnings.contains("disagree among themselves"), warnings);

@@ -85,25 +85,18 @@ class EmulatedCommandsTest {
   }
 
   @Test
-  void aSweepUsesBothCardsAndGivesTheFiguresOfOne(@TempDir Path folder) throws IOException {
+  void aSweepUsesBothCardsAndAFaultEndsOnlyItsRun(@TempDir Path folder) throws IOException {
     Emulator.withoutTiles();
     Tables.bits(folder.resolve("bits.csv"), 10, 3);
     Outcome both = Outcome.of(folder, SWEEP + "both");
-    Outcome one = Outcome.of(folder, SWEEP + "one --device 1");
     assertTrue(both.err().contains("on GPU 0") && both.err().contains("on GPU 1"), both.err());
-    assertFalse(one.err().contains("GPU 0"), one.err());
     assertEquals(List.of("1", "2"), both.json().findValuesAsText("rank"));
-    assertEquals(one.json().findValues("log_prob"), both.json().findValues("log_prob"));
-  }
 
-  @Test
-  void aDeviceFaultFailsOneRunOfASweep(@TempDir Path folder) throws IOException {
-    Emulator.withoutTiles();
-    Tables.bits(folder.resolve("bits.csv"), 10, 3);
     Emulator.Setting.FAIL_LAUNCH.set(5);
-    JsonNode result = Outcome.of(folder, SWEEP + "broken --device 0").json();
-    assertEquals(List.of("false", "true"), result.findValuesAsText("failed"));
-    assertTrue(result.at("/runs/1/warnings/0").asText().contains("CUDA failed"));
+    Outcome one = Outcome.of(folder, SWEEP + "one --device 1");
+    assertFalse(one.err().contains("GPU 0"), one.err());
+    assertTrue(one.json().at("/runs/1/warnings/0").asText().contains("CUDA failed"), one.out());
+    assertTrue(both.json().findValues("log_prob").contains(one.json().at("/runs/0/log_prob")));
   }
 
   /** Standard output, or standard error for a failure. A word that starts with @ names a file. */

@@ -16,6 +16,7 @@ import org.deepboltzmann.eval.Likelihood;
 import org.deepboltzmann.eval.Partition;
 import org.deepboltzmann.model.Dbm;
 import org.deepboltzmann.model.Mode;
+import org.deepboltzmann.model.Rows;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -57,6 +58,9 @@ final class EvalCommand extends ModelCommand {
   @Option(names = "--per-row", paramLabel = "FILE", description = "Write each row's score.")
   @Nullable Path perRow;
 
+  @Option(names = "--row-by-row", description = ROW_BY_ROW)
+  boolean rowByRow;
+
   @Override
   void run() throws IOException {
     Evaluator length =
@@ -72,12 +76,13 @@ final class EvalCommand extends ModelCommand {
     }
     Dataset data = reading.read(source, model.encoding(), console);
     data.requireComplete();
+    Rows rows = rowByRow ? evaluator.drawnRowByRow(model, data.rows()) : data.rows();
     try (Engine engine = engines.open(console)) {
       // The figures come first, so that a failure to write the file does not lose them.
       double[] scores =
           unnormalised
-              ? rank(evaluator.unnormalised(model, data.rows(), engine))
-              : report(evaluator.evaluate(model, data.rows(), engine));
+              ? rank(evaluator.unnormalised(model, rows, engine))
+              : report(evaluator.evaluate(model, rows, engine));
       result.put("backend", engine.name());
       if (perRow != null) {
         try (RowWriter out =

@@ -38,9 +38,7 @@ final class ImputeCommand extends ModelCommand {
   @Option(names = "--probabilities", description = "Write probabilities instead of labels.")
   boolean probabilities;
 
-  @Option(
-      names = "--row-by-row",
-      description = "Let no row's answer depend on its position or on other rows, as on Spark.")
+  @Option(names = "--row-by-row", description = ROW_BY_ROW)
   boolean rowByRow;
 
   @Override

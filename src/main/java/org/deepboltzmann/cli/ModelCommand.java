@@ -11,6 +11,8 @@ import picocli.CommandLine.Parameters;
 /** A command that runs a trained model on an engine. */
 abstract class ModelCommand extends Subcommand {
   static final String ROWS = ".csv, .tsv, .txt, .parquet or .npy.";
+  static final String ROW_BY_ROW =
+      "Let no row's result depend on its position or on other rows, as on Spark.";
 
   @Parameters(index = "0", paramLabel = "MODEL", description = "A model file or a training folder.")
   Path modelFile = Path.of("");

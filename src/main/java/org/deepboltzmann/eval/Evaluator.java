@@ -209,6 +209,15 @@ public record Evaluator(
     return withinBins(shifted(model, score(model, ours, null, engine), 0), ours);
   }
 
+  /**
+   * The rows with any probabilities in them drawn by each row's own cells, where scoring would draw
+   * them by its position. A row's score is then the same in any company.
+   */
+  public Rows drawnRowByRow(Dbm model, Rows given) {
+    Rows rows = given.in(model.encoding());
+    return rows.precision() == Rows.Precision.BIT ? rows : new DrawnRows(rows, seed);
+  }
+
   private void requireUsable(Dbm model, Rows rows, Engine engine) {
     if (rows.hasMissing()) {
       throw Refusal.of(

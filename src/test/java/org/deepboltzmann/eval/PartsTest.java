@@ -24,6 +24,7 @@ import org.deepboltzmann.model.BadInputException;
 import org.deepboltzmann.model.Dbm;
 import org.deepboltzmann.model.Listener;
 import org.deepboltzmann.model.Rows;
+import org.deepboltzmann.model.Units;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -91,6 +92,23 @@ class PartsTest {
   }
 
   @Test
+  void rowByRowProbabilitiesAreDrawnFairlyAndAlikeInAnyCompany() {
+    Dbm model = Tiny.model(2, 0.5, Units.binary(2), 3);
+    float[] values = new float[2 * 4000];
+    IntStream.range(0, 4000).forEach(row -> values[2 * row] = 0.2f + row * 1e-6f);
+    Rows grey = Rows.of(model.units(0), values);
+    double[] ends =
+        BRIEF.unnormalised(model, Rows.of(model.units(0), new float[] {0, 0, 1, 0}), engine);
+    Function<Rows, List<Double>> scores =
+        rows ->
+            Arrays.stream(BRIEF.unnormalised(model, BRIEF.drawnRowByRow(model, rows), engine))
+                .boxed()
+                .toList();
+    assertEquals(0.202, Collections.frequency(scores.apply(grey), ends[1]) / 4000.0, 0.02);
+    assertSameInAnyCompany(grey, scores);
+  }
+
+  @Test
   void aRowsFeaturesAreTheSameInAnyCompany() {
     assertSameInAnyCompany(
         table.rows(230, 0.98),
@@ -124,8 +142,8 @@ class PartsTest {
   }
 
   /** One row alone, and every seventh row backwards. */
-  private static void assertSameInAnyCompany(Rows rows, Function<Rows, List<String>> job) {
-    List<String> together = job.apply(rows);
+  private static <T> void assertSameInAnyCompany(Rows rows, Function<Rows, List<T>> job) {
+    List<T> together = job.apply(rows);
     int[] some = IntStream.iterate(rows.count() - 1, row -> row >= 0, row -> row - 7).toArray();
     for (int[] chosen : List.of(new int[] {5}, some)) {
       assertEquals(

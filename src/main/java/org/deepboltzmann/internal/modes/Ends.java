@@ -2,8 +2,13 @@ package org.deepboltzmann.internal.modes;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.engine.spi.Scope;
@@ -38,6 +43,13 @@ public final class Ends {
   @SuppressWarnings("ArrayRecordComponent")
   public record End(float[] hidden, double bound) {}
 
+  /** All that a search depends on, besides a model that keeps its chains. */
+  private record Search(boolean fine, String engine, boolean tensorCores) {}
+
+  /** A table that comes in parts would otherwise spend most of its time on the same search. */
+  private static final Map<Dbm, Map<Search, List<float[]>>> FOUND =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
   private final Dbm model;
   private final Posterior posterior;
   private final List<float[]> centres;
@@ -49,17 +61,28 @@ public final class Ends {
     this.model = model;
     this.posterior = posterior;
     this.bound = new MeanFieldBound(model, network, posterior.meanField(), scope);
-    ModeSearch search = new ModeSearch(model, EFFORT, 0, listener);
-    Rows help = model.chainCount() > 0 ? null : rows;
     List<float[]> found = List.of();
     if (!posterior.meanField().exact()) {
       // An end stands for one cluster, so two that were joined would count as one of them.
       boolean fine =
           posterior.meanField().present() != null && network.weightCount() <= FEW_WEIGHTS;
-      Engine engine = scope.engine();
-      found = (fine ? search.findFinely(help, engine) : search.find(help, engine)).centres();
+      found = centres(model, rows, fine, listener, scope.engine());
     }
     this.centres = found.size() == 1 ? List.of() : found.stream().limit(MOST_STARTS).toList();
+  }
+
+  private static List<float[]> centres(
+      Dbm model, Rows rows, boolean fine, Listener listener, Engine engine) {
+    ModeSearch search = new ModeSearch(model, EFFORT, 0, listener);
+    Rows help = model.chainCount() > 0 ? null : rows;
+    Supplier<List<float[]>> find =
+        () -> (fine ? search.findFinely(help, engine) : search.find(help, engine)).centres();
+    return help != null
+        ? find.get()
+        : FOUND
+            .computeIfAbsent(model, first -> new ConcurrentHashMap<>())
+            .computeIfAbsent(
+                new Search(fine, engine.name(), engine.usesTensorCores()), first -> find.get());
   }
 
   /**

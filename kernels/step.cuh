@@ -11,7 +11,7 @@ struct Step {
   unsigned slot;    // which batch of a streamed table's window is this step's
   float rate, momentum, averaging;
   float betaBefore, beta, betaAfter;
-  const unsigned* streams;  // the first rows' words of the Philox counter, in place of their numbers
+  const unsigned* streams;  // the first rows' words of the counter, in place of their numbers
   unsigned streamCount;
 };
 static_assert(sizeof(Step) == 72, "StepFeed.java writes 72 bytes a step");

@@ -318,6 +318,7 @@
             <includes>
               <include>src/**/*.java</include>
               <include>benchmarks/**/src/**/*.java</include>
+              <include>spark/src/**/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>1.28.0</version>
@@ -367,6 +368,7 @@
               <sourceDirectories>
                 <directory>src</directory>
                 <directory>benchmarks</directory>
+                <directory>spark/src</directory>
               </sourceDirectories>
               <excludes>**/target/**</excludes>
               <includeResources>false</includeResources>

@@ -22,6 +22,7 @@ jobs:
             17
           cache: maven
       - uses: mamba-org/setup-micromamba@v2
+      # Every check, including the one that starts a Spark cluster on the runner.
       - run: bash .ci/run
         env:
           # A hosted runner has no copy of the data sets, so the tests tagged "data" skip.

@@ -71,8 +71,8 @@ final class Inputs implements Serializable {
         IntStream.range(0, byName.length).filter(i -> byName[i] < 0).mapToObj(wanted::get).toList();
     Refusal.unless(
         absent.isEmpty() || !model.header() || (absent.equals(wanted) && !named.isEmpty()),
-        "The DataFrame lacks the model's columns %s: add or rename them, with null in cells that are"
-            + " unknown.",
+        "The DataFrame lacks the model's columns %s: add or rename them, with null in cells that"
+            + " are unknown.",
         Refusal.list(absent));
     int[] chosen = absent.isEmpty() ? byName : byPosition(model, offered.size());
     return new Inputs(schema, Arrays.stream(chosen).mapToObj(offered::get).toList());

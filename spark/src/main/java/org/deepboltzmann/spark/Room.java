@@ -26,8 +26,8 @@ record Room(long heap, String job, String setting) {
       BigDecimal fraction =
           BigDecimal.valueOf(0.9 * most / rows).round(new MathContext(2, RoundingMode.DOWN));
       throw Refusal.of(
-          "The DataFrame has %,d rows, and %s, whose heap of %,d MB has room for about %,d: give it a"
-              + " sample, such as rows.sample(%s), or raise %s.",
+          "The DataFrame has %,d rows, and %s, whose heap of %,d MB has room for about %,d: give it"
+              + " a sample, such as rows.sample(%s), or raise %s.",
           rows, job, heap >> 20, most, fraction.toPlainString(), setting);
     }
   }

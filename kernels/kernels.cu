@@ -3,6 +3,7 @@
 // KernelSource.java puts a definition of DBM_TENSOR_CORES, as 0 or 1, before it.
 #include "anneal.cuh"
 #include "ascend.cuh"
+#include "cells.cuh"
 #include "limbs.cuh"
 #include "rows.cuh"
 #include "step.cuh"

@@ -1,5 +1,6 @@
 package org.deepboltzmann.engine;
 
+import org.deepboltzmann.engine.spi.Activation;
 import org.deepboltzmann.engine.spi.Annealing;
 import org.deepboltzmann.engine.spi.Ascent;
 import org.deepboltzmann.engine.spi.Input;
@@ -9,6 +10,7 @@ import org.deepboltzmann.engine.spi.Program;
 import org.deepboltzmann.engine.spi.RowStore;
 import org.deepboltzmann.engine.spi.Schedule;
 import org.deepboltzmann.engine.spi.Site;
+import org.deepboltzmann.engine.spi.Sum;
 import org.deepboltzmann.engine.spi.Tally;
 import org.deepboltzmann.engine.spi.Update;
 import org.deepboltzmann.model.Rows;
@@ -94,6 +96,12 @@ public interface Engine extends AutoCloseable {
 
   /** Takes one gradient step on every parameter. */
   void ascend(Ascent ascent);
+
+  /** Passes a feed-forward layer's values up, or its errors down. */
+  void activate(Activation activation);
+
+  /** Adds a multiple of one matrix to another. */
+  void add(Sum sum);
 
   /**
    * Copies the step's rows of the table. A missing cell becomes 0.

@@ -3,6 +3,7 @@ package org.deepboltzmann.engine.cpu;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.engine.EngineOptions;
+import org.deepboltzmann.engine.spi.Activation;
 import org.deepboltzmann.engine.spi.Annealing;
 import org.deepboltzmann.engine.spi.Ascent;
 import org.deepboltzmann.engine.spi.Heap;
@@ -15,6 +16,7 @@ import org.deepboltzmann.engine.spi.Program;
 import org.deepboltzmann.engine.spi.RowStore;
 import org.deepboltzmann.engine.spi.Schedule;
 import org.deepboltzmann.engine.spi.Site;
+import org.deepboltzmann.engine.spi.Sum;
 import org.deepboltzmann.engine.spi.Tally;
 import org.deepboltzmann.engine.spi.Tick;
 import org.deepboltzmann.engine.spi.Update;
@@ -127,6 +129,18 @@ public final class CpuEngine implements Engine {
   @Override
   public void ascend(Ascent ascent) {
     new GradientStep(ascent, tick(), workers).take();
+  }
+
+  @Override
+  public void activate(Activation activation) {
+    batch();
+    new CellSteps(workers).activate(activation);
+  }
+
+  @Override
+  public void add(Sum sum) {
+    batch();
+    new CellSteps(workers).add(sum);
   }
 
   @Override

@@ -4,6 +4,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.engine.EngineOptions;
+import org.deepboltzmann.engine.spi.Activation;
 import org.deepboltzmann.engine.spi.Annealing;
 import org.deepboltzmann.engine.spi.Ascent;
 import org.deepboltzmann.engine.spi.Input;
@@ -12,6 +13,7 @@ import org.deepboltzmann.engine.spi.Memo;
 import org.deepboltzmann.engine.spi.Program;
 import org.deepboltzmann.engine.spi.RowStore;
 import org.deepboltzmann.engine.spi.Site;
+import org.deepboltzmann.engine.spi.Sum;
 import org.deepboltzmann.engine.spi.Tally;
 import org.deepboltzmann.engine.spi.Update;
 import org.deepboltzmann.model.Listener;
@@ -167,6 +169,16 @@ public final class CudaEngine implements Engine {
   @Override
   public void ascend(Ascent ascent) {
     new GradientStep(steps().recording(), feed.current(), ascent).record();
+  }
+
+  @Override
+  public void activate(Activation activation) {
+    new CellSteps(steps().recording()).activate(activation);
+  }
+
+  @Override
+  public void add(Sum sum) {
+    new CellSteps(steps().recording()).add(sum);
   }
 
   @Override

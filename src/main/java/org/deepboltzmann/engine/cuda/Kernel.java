@@ -15,6 +15,8 @@ enum Kernel {
   ANNEAL_TILE("annealTile", "ppi ppi pp i pi pppi pi i www"),
   PACK("pack", "pi w"),
   SPLIT("split", "pii ii ww"),
+  ACTIVATE("activate", "ppp ifi w"),
+  ADD("add", "ppf if ii w"),
   GATHER("gather", "piii ii p p ii ww"),
   RECALL("recall", "p ii p w"),
   REMEMBER("remember", "w ii p p"),

@@ -4,6 +4,7 @@ import static org.deepboltzmann.engine.reference.PlainMatrix.cells;
 
 import java.util.Objects;
 import org.deepboltzmann.engine.Engine;
+import org.deepboltzmann.engine.spi.Activation;
 import org.deepboltzmann.engine.spi.Annealing;
 import org.deepboltzmann.engine.spi.Ascent;
 import org.deepboltzmann.engine.spi.Heap;
@@ -17,6 +18,7 @@ import org.deepboltzmann.engine.spi.Program;
 import org.deepboltzmann.engine.spi.RowStore;
 import org.deepboltzmann.engine.spi.Schedule;
 import org.deepboltzmann.engine.spi.Site;
+import org.deepboltzmann.engine.spi.Sum;
 import org.deepboltzmann.engine.spi.Tally;
 import org.deepboltzmann.engine.spi.Tick;
 import org.deepboltzmann.engine.spi.Update;
@@ -126,6 +128,18 @@ public final class ReferenceEngine implements Engine {
   @Override
   public void ascend(Ascent ascent) {
     GradientStep.take(ascent, schedule().tick(index));
+  }
+
+  @Override
+  public void activate(Activation activation) {
+    schedule();
+    CellSteps.activate(activation);
+  }
+
+  @Override
+  public void add(Sum sum) {
+    schedule();
+    CellSteps.add(sum);
   }
 
   @Override

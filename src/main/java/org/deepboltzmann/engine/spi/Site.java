@@ -26,7 +26,8 @@ public record Site(Purpose purpose, int stage, int layer, int sweep) {
     VALIDATION,
     BELIEF_NETWORK,
     BURN_IN,
-    MODES
+    MODES,
+    PREDICTION
   }
 
   public Site {

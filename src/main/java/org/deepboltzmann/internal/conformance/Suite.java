@@ -34,6 +34,7 @@ public final class Suite {
     List<Case> cases = new ArrayList<>(LayerCases.all());
     cases.addAll(ChainCases.all());
     cases.addAll(GradientCases.all());
+    cases.addAll(CellCases.all());
     cases.addAll(RowCases.all());
     return cases.stream().map(each -> compare(each, engine)).toList();
   }

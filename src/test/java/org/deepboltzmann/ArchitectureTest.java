@@ -44,7 +44,8 @@ class ArchitectureTest {
           Map.entry("engine.cuda", List.of("engine")),
           Map.entry("internal.infer", List.of("engine", "internal.io")),
           Map.entry("internal.modes", List.of("internal.infer")),
-          Map.entry("infer", List.of("internal.modes")),
+          Map.entry("internal.predict", List.of("internal.infer")),
+          Map.entry("infer", List.of("internal.modes", "internal.predict")),
           Map.entry(
               "internal.compare",
               List.of("internal.infer", "internal.sequence", "internal.columns")),

@@ -34,6 +34,8 @@ final class FlagNames {
           case DOCTOR -> "dbm doctor";
           case FETCH -> "dbm fetch";
           case VALIDATION -> "--valid";
+          case TARGET -> "--target";
+          case LABELS -> "--labels";
           case MIRROR -> "--mirror";
         };
     Object value = "".equals(use.value()) ? "\"\"" : use.value();

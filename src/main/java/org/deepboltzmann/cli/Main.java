@@ -97,6 +97,7 @@ public final class Main {
     commands.put("sample", SampleCommand::new);
     commands.put("transform", TransformCommand::new);
     commands.put("impute", ImputeCommand::new);
+    commands.put("predict", PredictCommand::new);
     commands.put("couplings", CouplingsCommand::new);
     commands.put("compare", CompareCommand::new);
     commands.put("inspect", InspectCommand::new);

@@ -4,11 +4,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import org.deepboltzmann.data.Dataset;
 import org.deepboltzmann.data.Source;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.model.Predictor;
 import org.deepboltzmann.report.RunReport;
 import org.deepboltzmann.store.ModelFile;
 import org.deepboltzmann.train.Trainer;
@@ -93,6 +95,16 @@ final class TrainCommand extends Subcommand {
     if (training.alreadyFinished()) {
       console.print("The run in %s had already finished.", out);
     }
+    Optional<Predictor> predictor = training.model().predictor();
+    predictor.ifPresent(some -> result.put("target", some.target().column().name()));
+    predictor
+        .map(Predictor::heldOut)
+        .ifPresent(
+            score -> {
+              console.print("Predictions for held-out rows:");
+              ScoreDisplay.show(score, result.putObject("held_out"), console);
+              console.print("");
+            });
     console.print("Model:  %s", model);
     if (drawn) {
       console.print("Report: %s", out.resolve(RunReport.PAGE_NAME));

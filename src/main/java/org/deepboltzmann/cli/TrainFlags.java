@@ -8,6 +8,8 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.deepboltzmann.data.Dataset;
 import org.deepboltzmann.data.Source;
+import org.deepboltzmann.data.TargetReader;
+import org.deepboltzmann.internal.io.Refusal;
 import org.deepboltzmann.model.BadInputException;
 import org.deepboltzmann.model.Dbm;
 import org.deepboltzmann.model.Listener;
@@ -62,6 +64,24 @@ final class TrainFlags {
   @Nullable String weights;
 
   @Option(
+      names = "--target",
+      paramLabel = "COLUMN",
+      description = "Also fit a predictor of this label or number.")
+  @Nullable String target;
+
+  @Option(
+      names = "--labels",
+      paramLabel = "FILE",
+      description = "The same for a target that is in a file of its own, a row each.")
+  @Nullable String labels;
+
+  @Option(
+      names = "--predictor-epochs",
+      paramLabel = "N",
+      description = "The most epochs for each of the predictor's networks.")
+  @Nullable Integer predictorEpochs;
+
+  @Option(
       names = "--init",
       paramLabel = "MODEL",
       description = "Fine-tune this model, with no pretraining.")
@@ -74,11 +94,21 @@ final class TrainFlags {
     private final @Nullable Dbm initial;
     private final Trainer trainer;
     private final WeightsFlag weighting;
+    private final @Nullable Source apart;
+    private final Listener listener;
 
     private Setup(Outputs outputs, Listener listener) throws IOException {
       initial = init == null ? null : ModelFile.read(outputs.model(init));
       trainer = configure(initial == null ? fresh() : continuing(initial, listener));
       weighting = new WeightsFlag(weights, outputs);
+      apart = labels == null ? null : outputs.data(labels);
+      this.listener = listener;
+      Refusal.unless(
+          target == null || labels == null,
+          "--target and --labels each name the target: give one.");
+      Refusal.unless(
+          predictorEpochs == null || target != null || labels != null,
+          "--predictor-epochs needs --target or --labels.");
     }
 
     Dataset read(List<Source> sources, boolean binned, Listener listener) {
@@ -98,6 +128,17 @@ final class TrainFlags {
     /** The same, for training on only some of them, in order: a sweep holds the others out. */
     Trainer trainer(Dataset data, int[] rows) {
       weighting.train(trainer, data, rows);
+      TargetReader reader = new TargetReader(data, reading.options(), listener);
+      String column = target;
+      if (apart != null) {
+        trainer.labels(reader.inFile(apart).select(rows));
+      } else if (column != null) {
+        reader
+            .inLeftOutColumn(column)
+            .ifPresentOrElse(
+                values -> trainer.labels(values.select(rows)),
+                () -> trainer.target(reader.place(column)));
+      }
       return trainer;
     }
 
@@ -134,6 +175,7 @@ final class TrainFlags {
     ifSet(shares, trainer::shares);
     ifSet(schedule.pretrainEpochs, trainer::pretrainEpochs);
     ifSet(schedule.epochs, trainer::epochs);
+    ifSet(predictorEpochs, trainer::predictorEpochs);
     ifSet(batchSize, trainer::batchSize);
     ifSet(chains, trainer::chains);
     ifSet(gibbsSteps, trainer::gibbsSteps);

@@ -51,7 +51,7 @@ public final class Dataset {
   /** The table before any cell is taken as missing or as a code at a model's or a user's word. */
   final Table plain;
 
-  private final Survey survey;
+  final Survey survey;
   private final Encoding encoding;
   private final ReadOptions options;
 
@@ -153,8 +153,7 @@ public final class Dataset {
 
   /** Named cells in memory, with whatever the options leave open inferred as for a file. */
   public static Dataset of(Cells cells, ReadOptions options, Listener listener) {
-    Table table = cells.table();
-    return load(table.name(), () -> table, null, options, listener);
+    return infer(cells.table(), options, listener);
   }
 
   /**
@@ -164,6 +163,10 @@ public final class Dataset {
   public static Dataset of(Cells cells, Encoding encoding, ReadOptions options, Listener listener) {
     Table table = cells.table();
     return load(table.name(), () -> table, encoding, options, listener);
+  }
+
+  static Dataset infer(Table table, ReadOptions options, Listener listener) {
+    return load(table.name(), () -> table, null, options, listener);
   }
 
   private static Table inMemory(float[][] rows) {
@@ -263,6 +266,10 @@ public final class Dataset {
   /** These rows as {@link #readBeside} would read them. */
   public Dataset beside(Encoding others) {
     return in(others, true);
+  }
+
+  static Dataset beside(Table table, Encoding others, ReadOptions options, Listener listener) {
+    return load(table.name(), () -> match(table, others, options, true, listener), listener);
   }
 
   /** The file or files, as messages name them. */

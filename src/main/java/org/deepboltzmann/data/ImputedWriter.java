@@ -43,7 +43,7 @@ final class ImputedWriter extends RowWriter {
     sink.begin(
         new Format.Layout(table.header(), delimiter, ElementType.FLOAT64, shape)
             .carrying(data.plain, IntStream.range(0, table.width()))
-            .withTimes(
+            .withSpelled(
                 codecs.stream().filter(c -> c.column().time() != null).mapToInt(Codec::cell)),
         new FieldFormat.Subject(data.encoding(), data.plain, draws));
   }

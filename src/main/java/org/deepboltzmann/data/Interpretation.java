@@ -107,7 +107,7 @@ record Interpretation(Table plain, Survey survey, Encoding encoding, Codec[] cod
   /**
    * The user's spellings of a gap replace the usual ones. Those that a model remembers add to them.
    */
-  private static Table withGaps(Table table, ReadOptions options, List<String> remembered) {
+  static Table withGaps(Table table, ReadOptions options, List<String> remembered) {
     List<String> declared = options.missing();
     return declared == null
         ? Reread.withGaps(table, remembered)

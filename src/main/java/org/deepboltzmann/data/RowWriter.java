@@ -9,7 +9,9 @@ import org.deepboltzmann.internal.io.Refusal;
 import org.deepboltzmann.internal.table.Replay;
 import org.deepboltzmann.internal.table.Table;
 import org.deepboltzmann.model.Column;
+import org.deepboltzmann.model.Dbm;
 import org.deepboltzmann.model.Encoding;
+import org.deepboltzmann.model.Target;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public abstract sealed class RowWriter implements AutoCloseable
-    permits SampleWriter, ScoreWriter, ImputedWriter {
+    permits SampleWriter, ScoreWriter, PredictionWriter, ImputedWriter {
   final Sink sink;
 
   /** The source's cells, for a writer that repeats them. */
@@ -62,6 +64,18 @@ public abstract sealed class RowWriter implements AutoCloseable
    */
   public static RowWriter perRow(Path file, Dataset source, List<String> names) {
     return new ScoreWriter(file, source, names);
+  }
+
+  /**
+   * Takes a predictor's outputs for each row of the source in turn. Text has the source's left-out
+   * columns, the prediction and, if asked, each label's probability; with a header if the source
+   * has one. An array has the predictions alone.
+   */
+  public static RowWriter predictions(Path file, Dataset source, Dbm model, boolean probabilities) {
+    Target target =
+        model.predictor().orElseThrow(() -> Refusal.of("The model has no predictor.")).target();
+    requireNumbers(file, List.of(target.column()), false);
+    return new PredictionWriter(file, source, model.encoding(), target, probabilities);
   }
 
   /**

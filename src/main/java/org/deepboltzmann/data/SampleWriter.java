@@ -30,7 +30,7 @@ final class SampleWriter extends RowWriter {
     List<Integer> shape = whole ? encoding.shape() : List.of(columns.size());
     sink.begin(
         new Format.Layout(encoding.header() ? names : List.of(), (char) 0, type, shape)
-            .withTimes(
+            .withSpelled(
                 IntStream.range(0, columns.size()).filter(c -> columns.get(c).time() != null)),
         new FieldFormat.Subject(encoding, null, 1));
   }

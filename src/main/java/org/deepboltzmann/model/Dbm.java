@@ -3,8 +3,10 @@ package org.deepboltzmann.model;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable Deep Boltzmann Machine. Layer 0 is visible, and
@@ -24,6 +26,7 @@ public final class Dbm {
   private final List<float[]> chains;
   private final Map<String, String> provenance;
   private final Gaps gaps;
+  private final @Nullable Predictor predictor;
 
   private Dbm(
       Encoding encoding,
@@ -32,7 +35,9 @@ public final class Dbm {
       List<Double> upFactors,
       List<float[]> chains,
       Map<String, String> provenance,
-      Gaps gaps) {
+      Gaps gaps,
+      @Nullable Predictor predictor) {
+    this.predictor = predictor;
     this.gaps = gaps;
     this.encoding = encoding;
     this.weights = weights;
@@ -66,7 +71,14 @@ public final class Dbm {
         IntStream.rangeClosed(1, depth).mapToObj(l -> l < depth ? 2.0 : 1.0).toList();
     List<float[]> copies = finiteCopy("weights", weights);
     return new Dbm(
-        encoding, copies, finiteCopy("biases", biases), doubling, List.of(), Map.of(), Gaps.NONE);
+        encoding,
+        copies,
+        finiteCopy("biases", biases),
+        doubling,
+        List.of(),
+        Map.of(),
+        Gaps.NONE,
+        null);
   }
 
   /** The number of hidden layers. */
@@ -125,16 +137,28 @@ public final class Dbm {
     return gaps;
   }
 
+  /** What predicts the target, if the model was trained with one. */
+  public Optional<Predictor> predictor() {
+    return Optional.ofNullable(predictor);
+  }
+
+  /** The same model with another predictor, or with none. */
+  public Dbm withPredictor(@Nullable Predictor fitted) {
+    require(fitted == null || fitted.fits(this), "The predictor does not fit the model's units.");
+    return new Dbm(encoding, weights, biases, upFactors, chains, provenance, gaps, fitted);
+  }
+
   public Dbm withGaps(Gaps pattern) {
     require(pattern.fits(size(0)), "The rules for gaps name units that the model lacks.");
-    return new Dbm(encoding, weights, biases, upFactors, chains, provenance, pattern);
+    return new Dbm(encoding, weights, biases, upFactors, chains, provenance, pattern, predictor);
   }
 
   public Dbm withUpFactors(List<Double> factors) {
     require(
         factors.size() == depth() && factors.stream().allMatch(f -> f > 0 && Double.isFinite(f)),
         "The mean-field start needs one positive factor for each hidden layer.");
-    return new Dbm(encoding, weights, biases, List.copyOf(factors), chains, provenance, gaps);
+    return new Dbm(
+        encoding, weights, biases, List.copyOf(factors), chains, provenance, gaps, predictor);
   }
 
   /** The same model, keeping these chains: one row-major array for each layer. */
@@ -145,15 +169,22 @@ public final class Dbm {
       require(states.get(l).length == count * size(l), "chains." + l + " has the wrong shape.");
     }
     return new Dbm(
-        encoding, weights, biases, upFactors, finiteCopy("chains", states), provenance, gaps);
+        encoding,
+        weights,
+        biases,
+        upFactors,
+        finiteCopy("chains", states),
+        provenance,
+        gaps,
+        predictor);
   }
 
   public Dbm withProvenance(Map<String, String> facts) {
     Map<String, String> sorted = Collections.unmodifiableMap(new TreeMap<>(facts));
-    return new Dbm(encoding, weights, biases, upFactors, chains, sorted, gaps);
+    return new Dbm(encoding, weights, biases, upFactors, chains, sorted, gaps, predictor);
   }
 
-  private static List<float[]> finiteCopy(String name, List<float[]> arrays) {
+  static List<float[]> finiteCopy(String name, List<float[]> arrays) {
     for (int l = 0; l < arrays.size(); l++) {
       for (float value : arrays.get(l)) {
         if (!Float.isFinite(value)) {

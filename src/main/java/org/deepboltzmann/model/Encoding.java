@@ -94,6 +94,11 @@ public record Encoding(
     return columns.stream().filter(column -> column.kind() != Column.Kind.LEFT_OUT).toList();
   }
 
+  /** Where the units of a column start, by its index among all the columns. */
+  public int firstUnit(int column) {
+    return columns.subList(0, column).stream().mapToInt(Column::unitCount).sum();
+  }
+
   /** What to add to a log-density over standardised units to get one in the data's own units. */
   public double logJacobian() {
     double sum = 0;

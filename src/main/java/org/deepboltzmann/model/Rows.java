@@ -36,6 +36,14 @@ public interface Rows {
   }
 
   /**
+   * The number, as it was read, of the binned column whose units start here. NaN if it is missing,
+   * and for rows that are only units.
+   */
+  default double number(int row, int firstUnit) {
+    return Double.NaN;
+  }
+
+  /**
    * The same rows in another encoding's terms. A data set's rows know their own encoding, and are
    * read again if it differs. Others are taken to be in the right one already.
    *

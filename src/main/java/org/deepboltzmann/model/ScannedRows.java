@@ -11,10 +11,15 @@ record ScannedRows(
     boolean hasMissing,
     Reader reader,
     IntToDoubleFunction density,
+    Numbers numbers,
     BiFunction<Rows, Encoding, Rows> conversion)
     implements Rows {
   interface Reader {
     void read(int row, float[] into, int offset);
+  }
+
+  interface Numbers {
+    double at(int row, int firstUnit);
   }
 
   static Rows of(Units units, float[] values) {
@@ -25,7 +30,15 @@ record ScannedRows(
     }
     Reader reader = (row, into, at) -> System.arraycopy(values, row * width, into, at, width);
     int count = values.length / width;
-    return new ScannedRows(count, units, Precision.FLOAT, true, reader, row -> 0, (same, e) -> same)
+    return new ScannedRows(
+            count,
+            units,
+            Precision.FLOAT,
+            true,
+            reader,
+            row -> 0,
+            (row, unit) -> Double.NaN,
+            (same, e) -> same)
         .narrowed();
   }
 
@@ -43,6 +56,7 @@ record ScannedRows(
             all.hasMissing(),
             reader,
             row -> all.logDensityInBins(chosen[row]),
+            (row, unit) -> all.number(chosen[row], unit),
             conversion)
         .narrowed();
   }
@@ -63,12 +77,17 @@ record ScannedRows(
       }
       found = bits ? Precision.BIT : bytes ? Precision.BYTE : Precision.FLOAT;
     }
-    return new ScannedRows(count, units, found, nan, reader, density, conversion);
+    return new ScannedRows(count, units, found, nan, reader, density, numbers, conversion);
   }
 
   @Override
   public double logDensityInBins(int row) {
     return density.applyAsDouble(row);
+  }
+
+  @Override
+  public double number(int row, int firstUnit) {
+    return numbers.at(row, firstUnit);
   }
 
   @Override

@@ -33,7 +33,9 @@ public enum Setting {
   FETCH("Fetch.download"),
   MIRROR("the mirror of Fetch.download"),
   TENSOR_CORES("EngineOptions.withTensorCores(true)"),
-  VALIDATION("Sweep.withValidation");
+  VALIDATION("Sweep.withValidation"),
+  TARGET("Trainer.target"),
+  LABELS("Trainer.labels");
 
   private final String javaName;
 

@@ -26,6 +26,8 @@ import org.deepboltzmann.model.BadInputException;
 import org.deepboltzmann.model.Dbm;
 import org.deepboltzmann.model.Listener;
 import org.deepboltzmann.model.Message;
+import org.deepboltzmann.model.PredictionScore;
+import org.deepboltzmann.model.Predictor;
 import org.deepboltzmann.model.Rows;
 import org.deepboltzmann.model.RunFailedException;
 import org.deepboltzmann.model.Setting;
@@ -115,8 +117,20 @@ public final class RunReport {
         training.modes().stream()
             .map(m -> Map.of("share", percent(m.share()), "weight", percent(m.weight())))
             .toList());
+    model.predictor().ifPresent(predictor -> values.put("prediction", prediction(predictor)));
     values.put("provenance", Provenance.tables(model.provenance()));
     return values;
+  }
+
+  private static Map<String, Object> prediction(Predictor predictor) {
+    List<Map<String, Object>> tables = new ArrayList<>();
+    PredictionScore score = predictor.heldOut();
+    if (score != null) {
+      tables.add(
+          Map.of("header", List.of("Held-out rows", "Score"), "cells", ScoreTables.figures(score)));
+      ScoreTables.confusion(score).map(Page::table).ifPresent(tables::add);
+    }
+    return Map.of("target", predictor.target().column().name(), "scores", tables);
   }
 
   private static String percent(double fraction) {
@@ -137,7 +151,9 @@ public final class RunReport {
     List<Metric> points = training.history().stream().filter(m -> m.stage().equals(stage)).toList();
     boolean fine = stage.equals(Metric.FINE_TUNING);
     List<Double> epochs = series(points, Metric::epoch);
-    Chart chart = new Chart("Epoch", fine ? "Nats per masked cell" : "Squared error");
+    boolean predictor = stage.equals(Metric.PREDICTOR);
+    Chart chart =
+        new Chart("Epoch", fine ? "Nats per masked cell" : predictor ? "Loss" : "Squared error");
     List<List<Double>> both = List.of(series(points, Metric::train), series(points, Metric::valid));
     Axis tight = Axis.covering(Chart.flat(both));
     // A curve that is nearly flat should look so.
@@ -149,7 +165,10 @@ public final class RunReport {
     if (points.stream().anyMatch(point -> !Double.isNaN(point.valid()))) {
       chart.add(Mark.LINE, "Held-out rows", Colour.ORANGE, epochs, series(points, Metric::valid));
     }
-    return chart.figure(fine ? "Fine-tuning" : stage.replace("pretrain-", "Pretraining layer "));
+    return chart.figure(
+        fine
+            ? "Fine-tuning"
+            : predictor ? "The predictor" : stage.replace("pretrain-", "Pretraining layer "));
   }
 
   private void activity(Map<String, Object> values, Rows rows) {

@@ -36,7 +36,7 @@ final class EncodingJson {
         .withMissing(json.optional("missing", list -> list.list(Json::text)).orElse(List.of()));
   }
 
-  private static JsonNode write(Column column) {
+  static JsonNode write(Column column) {
     ObjectNode json = Json.object().put("name", column.name()).put("kind", name(column.kind()));
     if (!column.labels().isEmpty()) {
       column.labels().forEach(json.putArray("labels")::add);
@@ -94,7 +94,7 @@ final class EncodingJson {
         json.get("offset").integer());
   }
 
-  private static Column column(Json json) {
+  static Column column(Json json) {
     TimeSpelling time = json.optional("time", EncodingJson::time).orElse(null);
     return new Column(
         json.get("name").text(),

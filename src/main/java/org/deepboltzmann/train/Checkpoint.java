@@ -9,12 +9,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import org.deepboltzmann.engine.spi.Matrix;
 import org.deepboltzmann.engine.spi.Memo;
 import org.deepboltzmann.internal.io.Refusal;
 import org.deepboltzmann.internal.tensors.Json;
+import org.deepboltzmann.internal.tensors.MemberTensors;
 import org.deepboltzmann.internal.tensors.ModelTensors;
 import org.deepboltzmann.internal.tensors.Tensor;
 import org.deepboltzmann.internal.tensors.TensorFile;
@@ -29,6 +30,10 @@ final class Checkpoint {
   /** The setting that only a run with binned columns has, and that needs format 2. */
   static final String BINS = "bins";
 
+  /** The setting that only a run with a target has, and that needs format 2. */
+  static final String TARGET = "target";
+
+  private static final String PREDICTOR = "predictor.";
   private static final String VERSION_KEY = "checkpoint_version";
   private static final String RUN_KEY = "run";
   private static final String STATE = "state.";
@@ -36,7 +41,7 @@ final class Checkpoint {
 
   private Checkpoint() {}
 
-  static void write(RunState run, @Nullable Learner learner, Path file) {
+  static void write(RunState run, @Nullable Resumable learner, Path file) {
     Map<String, Tensor> tensors = new HashMap<>();
     for (int l = 1; l <= run.rbms.size(); l++) {
       tensors.putAll(ModelTensors.of(run.rbms.get(l - 1), "rbm." + l + "."));
@@ -44,8 +49,12 @@ final class Checkpoint {
     if (run.best != null) {
       tensors.putAll(ModelTensors.of(run.best, BEST));
     }
+    if (run.predicting != null) {
+      tensors.putAll(MemberTensors.of(run.predicting.members, PREDICTOR));
+    }
     if (learner != null) {
-      matrices(learner)
+      learner
+          .matrices()
           .forEach(
               (name, m) -> tensors.put(STATE + name, Tensor.of(m.read(), m.rows(), m.columns())));
       for (Map.Entry<String, Memo> named : learner.memos().entrySet()) {
@@ -54,7 +63,7 @@ final class Checkpoint {
       }
     }
     String json = RunJson.write(run).toString();
-    String version = run.settings.containsKey(BINS) ? "2" : "1";
+    String version = run.settings.containsKey(BINS) || run.settings.containsKey(TARGET) ? "2" : "1";
     new TensorFile(Map.of(VERSION_KEY, version, RUN_KEY, json), tensors).write(file);
   }
 
@@ -78,13 +87,19 @@ final class Checkpoint {
       IntFunction<Encoding> encoding = l == 1 ? size -> visible : Encoding::binary;
       run.rbms.add(new ModelTensors(tensors, "rbm." + l + ".").model(encoding));
     }
-    boolean tuned = run.finished || run.balancing != null;
+    boolean tuned = run.finished || run.balancing != null || run.predicting != null;
     if (tuned || run.bestStep > 0 || tensors.containsKey(BEST + "weights.0")) {
       run.best = new ModelTensors(tensors, BEST).model(size -> visible);
       json.require(run.best.depth() == run.plan.hidden().size(), "saved with its whole model");
     }
     run.saved = new HashMap<>(tensors);
     run.saved.keySet().removeIf(name -> !name.startsWith(STATE));
+    PredictorState predicting = run.predicting;
+    if (predicting != null) {
+      int count = predicting.finished + (run.saved.isEmpty() ? 0 : 1);
+      predicting.members.addAll(
+          MemberTensors.read(tensors, PREDICTOR, count, run.plan.hidden().size()));
+    }
     json.require(
         run.saved.isEmpty() ? run.step == 0 || tuned : !run.history.isEmpty(),
         "saved with its stage's state and history");
@@ -92,10 +107,11 @@ final class Checkpoint {
   }
 
   /** Puts a resumed run's saved state into its learner. */
-  static void restore(Map<String, Tensor> saved, Learner learner) {
+  static void restore(Map<String, Tensor> saved, Resumable learner) {
     ModelTensors state = new ModelTensors(saved, STATE);
     try {
-      matrices(learner)
+      learner
+          .matrices()
           .forEach((name, m) -> m.write(state.take(name, F32, m.rows(), m.columns()).floats()));
       learner
           .memos()
@@ -107,7 +123,10 @@ final class Checkpoint {
 
   private static void requireSame(Map<String, String> saved, Map<String, String> now, Path file) {
     List<String> changes = new ArrayList<>();
-    now.forEach(
+    Map<String, String> all = new TreeMap<>(now);
+    all.putIfAbsent(TARGET, Choices.NOT_SET);
+    all.putIfAbsent(Choices.PREDICTOR_EPOCHS, Choices.NOT_SET);
+    all.forEach(
         (name, value) -> {
           String was = saved.getOrDefault(name, Choices.NOT_SET);
           if (!was.equals(value)) {
@@ -119,14 +138,6 @@ final class Checkpoint {
           "Cannot resume %s, because %s: repeat the first command, or start from a model with %s.",
           file.resolveSibling(""), String.join("; ", changes), Setting.INITIAL_MODEL);
     }
-  }
-
-  private static Map<String, Matrix> matrices(Learner learner) {
-    Map<String, Matrix> named = new HashMap<>(learner.parameters().state());
-    for (int l = 0; l < learner.chains().size(); l++) {
-      named.put("chains." + l, learner.chains().get(l));
-    }
-    return named;
   }
 
   private static <T> T intact(Path file, Supplier<T> reading) {

@@ -9,12 +9,15 @@ import org.jspecify.annotations.Nullable;
 final class Choices {
   static final String NOT_SET = "not set";
 
+  static final String PREDICTOR_EPOCHS = "predictor-epochs";
+
   List<Integer> hidden = List.of();
   Recipe recipe = Recipe.DEFAULT;
   long seed = 1;
   @Nullable Shares shares;
   @Nullable Integer pretrainEpochs;
   @Nullable Integer epochs;
+  @Nullable Integer predictorEpochs;
   @Nullable Integer batchSize;
   @Nullable Integer chains;
   @Nullable Integer gibbsSteps;
@@ -37,6 +40,9 @@ final class Choices {
     put(named, "mean-field-steps", meanFieldSteps);
     put(named, "learning-rate", learningRate);
     put(named, "weight-decay", weightDecay);
+    if (predictorEpochs != null) {
+      put(named, PREDICTOR_EPOCHS, predictorEpochs);
+    }
     return named;
   }
 

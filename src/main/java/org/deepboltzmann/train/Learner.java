@@ -1,13 +1,13 @@
 package org.deepboltzmann.train;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.deepboltzmann.engine.spi.Matrix;
-import org.deepboltzmann.engine.spi.Memo;
 import org.deepboltzmann.model.Dbm;
 
 /** One stage of training, set up in an engine. */
-interface Learner {
+interface Learner extends Resumable {
   /** How well the model does on some training rows and on the held-out ones; NaN if unmeasured. */
   record Scores(double train, double valid, double validError) {}
 
@@ -35,9 +35,13 @@ interface Learner {
   /** The persistent chains' states, layer by layer; empty if there are none. */
   List<Matrix> chains();
 
-  /** The warm start's memos, by name. */
-  default Map<String, Memo> memos() {
-    return Map.of();
+  @Override
+  default Map<String, Matrix> matrices() {
+    Map<String, Matrix> named = new HashMap<>(parameters().state());
+    for (int l = 0; l < chains().size(); l++) {
+      named.put("chains." + l, chains().get(l));
+    }
+    return named;
   }
 
   /** The stage's result if it ended now. */

@@ -1,5 +1,6 @@
 package org.deepboltzmann.train;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,10 +18,14 @@ import org.deepboltzmann.model.Dbm;
 import org.deepboltzmann.model.Encoding;
 import org.deepboltzmann.model.Gaps;
 import org.deepboltzmann.model.Listener;
+import org.deepboltzmann.model.Predictor;
 import org.deepboltzmann.model.Rows;
 import org.jspecify.annotations.Nullable;
 
-/** A whole training run: each RBM in turn, fine-tuning and balancing, from wherever it stands. */
+/**
+ * A whole training run: each RBM in turn, fine-tuning, balancing and the predictor, from wherever
+ * it stands.
+ */
 final class Run {
   /** Rows of every layer for starting and measuring a stage, beside its batches and chains. */
   private static final int SPARE_ROWS = 5000;
@@ -64,38 +69,78 @@ final class Run {
     }
   }
 
-  /** Finishes the run, which starts from the given model if there is one. */
-  Training complete(@Nullable Dbm initial, Engine engine) {
+  /**
+   * Finishes the run.
+   *
+   * @param initial the model to start from, if there is one
+   * @param supervision what a predictor is to learn, if there is to be one
+   */
+  Training complete(@Nullable Dbm initial, @Nullable Supervision supervision, Engine engine) {
     boolean alreadyFinished = progress.finished && folder != null && folder.hasModel();
+    boolean alone = initial != null && supervision != null && plan.fineTuning().epochs() == 0;
     if (!progress.finished) {
-      requireMemory(engine);
       progress.tf32 |= engine.trainsInTf32();
-      try (Scope scope = new Scope(engine)) {
-        RowStore store = scope.own(engine.rowStore(rows));
-        pretrain(store, engine);
-        if (progress.balancing == null) {
-          fineTune(start(initial, engine), store, engine);
-        }
-      }
-      if (progress.balancing != null) {
-        balance(start(initial, engine), engine);
-      }
-      progress.finished = true;
+    }
+    if (!progress.finished && progress.predicting == null && !alone) {
+      train(initial, engine);
     }
     Dbm start = start(initial, engine);
+    Dbm model = alone ? start : trained(start, engine);
+    if (supervision != null) {
+      model = withPredictor(model, supervision, engine);
+    }
+    progress.finished = true;
+    if (folder != null && !alreadyFinished) {
+      folder.finish(progress, model);
+    }
+    List<String> warnings = alone ? new ArrayList<>() : UnitHealth.warnings(model, rows, engine);
+    Balancing.State found = Objects.requireNonNullElseGet(progress.balancing, Balancing.State::new);
+    warnings.addAll(found.warnings);
+    return new Training(model, start, progress.history, warnings, alreadyFinished, found.modes);
+  }
+
+  private void train(@Nullable Dbm initial, Engine engine) {
+    requireMemory(engine);
+    try (Scope scope = new Scope(engine)) {
+      RowStore store = scope.own(engine.rowStore(rows));
+      pretrain(store, engine);
+      if (progress.balancing == null) {
+        fineTune(start(initial, engine), store, engine);
+      }
+    }
+    if (progress.balancing != null) {
+      balance(start(initial, engine), engine);
+    }
+  }
+
+  /** A predictor that the start had was fitted to other weights. */
+  private Dbm trained(Dbm start, Engine engine) {
     Dbm model = Objects.requireNonNull(progress.best).withUpFactors(start.upFactors());
     Gaps gaps =
         rows.hasMissing()
             ? GapFitting.fit(model, sample(ROWS_FOR_GAPS), plan.seed(), engine)
             : Gaps.NONE;
-    model = model.withGaps(gaps).withProvenance(provenance(engine, progress.bestStep));
-    if (folder != null && !alreadyFinished) {
-      folder.finish(progress, model);
+    return model
+        .withGaps(gaps)
+        .withPredictor(null)
+        .withProvenance(provenance(engine, progress.bestStep));
+  }
+
+  private Dbm withPredictor(Dbm model, Supervision supervision, Engine engine) {
+    PredictorState state = progress.predicting;
+    if (state == null) {
+      state = new PredictorState(PredictorPlan.of(encoding, plan.hidden(), supervision));
+      progress.predicting = state;
+      progress.best = model;
+      save();
     }
-    List<String> warnings = UnitHealth.warnings(model, rows, engine);
-    Balancing.State found = Objects.requireNonNullElseGet(progress.balancing, Balancing.State::new);
-    warnings.addAll(found.warnings);
-    return new Training(model, start, progress.history, warnings, alreadyFinished, found.modes);
+    Predictor predictor =
+        new PredictorRun(progress, state, supervision, folder, listener).complete(model, engine);
+    Map<String, String> facts = new TreeMap<>(model.provenance());
+    facts.put(Checkpoint.TARGET, supervision.digest());
+    ObjectNode fitting = state.plan.write().put("seed", plan.seed()).put("engine", engine.name());
+    facts.put("predictor", fitting.put("tf32", progress.tf32).toString());
+    return model.withPredictor(predictor).withProvenance(facts);
   }
 
   private void pretrain(RowStore store, Engine engine) {

@@ -86,7 +86,7 @@ final class RunFolder implements AutoCloseable {
     return unsaved > LONGEST_UNSAVED_NANOS || (epochEnded && unsaved * SAVING_SHARE > savingNanos);
   }
 
-  void save(RunState run, @Nullable Learner learner) {
+  void save(RunState run, @Nullable Resumable learner) {
     long start = System.nanoTime();
     removeAnotherRun();
     Checkpoint.write(run, learner, checkpoint());

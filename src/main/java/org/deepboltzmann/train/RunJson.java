@@ -31,6 +31,9 @@ final class RunJson {
     if (run.balancing != null) {
       json.set("balancing", write(run.balancing));
     }
+    if (run.predicting != null) {
+      json.set("predicting", run.predicting.write());
+    }
     return run.tf32 ? json.put("tf32", true) : json;
   }
 
@@ -113,6 +116,8 @@ final class RunJson {
     run.tf32 = json.optional("tf32", Json::flag).orElse(false);
     run.balancing =
         json.optional("balancing", state -> state.whole(RunJson::balancing)).orElse(null);
+    run.predicting =
+        json.optional("predicting", state -> state.whole(PredictorState::read)).orElse(null);
     return run;
   }
 

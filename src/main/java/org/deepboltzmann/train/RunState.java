@@ -36,6 +36,9 @@ final class RunState {
   /** Present once fine-tuning is over, if the modes are to be balanced. */
   Balancing.@Nullable State balancing;
 
+  /** Present once the model itself is finished, if there is a target. */
+  @Nullable PredictorState predicting;
+
   /** Whether any engine that has taken its steps rounded its products to TF32. */
   boolean tf32;
 

@@ -108,6 +108,11 @@ record Stage(
     if (optimiser.rule() != Rule.ADAM) {
       return Tick.learning(rate, pace.momentumAt(step), averaging);
     }
+    return adam(rate, step, averaging);
+  }
+
+  /** With Adam's bias correction in the rate. */
+  static Tick adam(double rate, int step, double averaging) {
     double variance = 1 - StrictMath.pow(1 - (double) Parameter.VARIANCE_RATE, step + 1.0);
     double velocity = 1 - StrictMath.pow(ADAM_MOMENTUM, step + 1.0);
     return Tick.learning(rate * Math.sqrt(variance) / velocity, ADAM_MOMENTUM, averaging);

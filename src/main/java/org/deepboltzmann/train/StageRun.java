@@ -2,6 +2,7 @@ package org.deepboltzmann.train;
 
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
 import org.deepboltzmann.engine.spi.Scope;
 import org.deepboltzmann.internal.infer.Pacer;
 import org.deepboltzmann.model.Listener;
@@ -59,15 +60,25 @@ final class StageRun {
         measure(learner);
       }
       workload.report(listener, task, run.rbms.size(), run.step, total);
-      boolean cancelled = listener.cancelled();
-      if (folder != null && (cancelled || folder.saveIsDue(run.step / perEpoch > epoch))) {
-        requireFinite(learner);
-        folder.save(run, learner);
-      }
-      if (cancelled) {
-        throw new CancellationException(
-            "Stopped on request." + (folder == null ? "" : " The checkpoint is saved."));
-      }
+      Consumer<RunFolder> save =
+          files -> {
+            requireFinite(learner);
+            files.save(run, learner);
+          };
+      pause(folder, listener, run.step / perEpoch > epoch, save);
+    }
+  }
+
+  /** Between blocks of steps: saves if that is due, and stops if that is asked. */
+  static void pause(
+      @Nullable RunFolder folder, Listener listener, boolean epochEnded, Consumer<RunFolder> save) {
+    boolean cancelled = listener.cancelled();
+    if (folder != null && (cancelled || folder.saveIsDue(epochEnded))) {
+      save.accept(folder);
+    }
+    if (cancelled) {
+      throw new CancellationException(
+          "Stopped on request." + (folder == null ? "" : " The checkpoint is saved."));
     }
   }
 

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 import org.deepboltzmann.data.Dataset;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.engine.spi.Site;
@@ -22,6 +23,8 @@ import org.deepboltzmann.model.Listener;
 import org.deepboltzmann.model.Message;
 import org.deepboltzmann.model.Rows;
 import org.deepboltzmann.model.Setting;
+import org.deepboltzmann.model.Target;
+import org.deepboltzmann.model.Targets;
 import org.deepboltzmann.store.ModelFile;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +54,11 @@ public final class Trainer {
   private @Nullable Rows validation;
   private double @Nullable [] weights;
   private double @Nullable [] validationWeights;
+
+  /** Finds the target among the data's columns. */
+  private @Nullable ToIntFunction<Encoding> target;
+
+  private @Nullable Targets labels;
   private boolean weighsSequences = true;
   private @Nullable Path folder;
   private Existing existing = Existing.REFUSE;
@@ -186,6 +194,40 @@ public final class Trainer {
     return this;
   }
 
+  /**
+   * Fits a predictor of this column after the model. With {@link #from} and 0 {@link #epochs}, the
+   * model itself stays as it is. Rows whose target is missing still train the model.
+   *
+   * @param column its name, or its position from 1
+   */
+  public Trainer target(String column) {
+    return target(encoding -> Supervision.place(encoding, column));
+  }
+
+  /** The same, by the column's index among the encoding's. */
+  public Trainer target(int place) {
+    return target(encoding -> Supervision.checked(encoding, place, "column " + (place + 1)));
+  }
+
+  private Trainer target(ToIntFunction<Encoding> place) {
+    target = place;
+    labels = null;
+    return this;
+  }
+
+  /** The same for a target that is kept apart from the data, with a value for each row. */
+  public Trainer labels(Targets values) {
+    labels = values;
+    target = null;
+    return this;
+  }
+
+  /** The most epochs that each of the predictor's networks takes. */
+  public Trainer predictorEpochs(int count) {
+    choices.predictorEpochs = within("The predictor's epochs", count, 0, Integer.MAX_VALUE);
+    return this;
+  }
+
   /** Keeps checkpoints and results in a folder. Without one, nothing is written. */
   public Trainer folder(Path path, Existing ifUsed) {
     folder = path;
@@ -246,6 +288,17 @@ public final class Trainer {
     }
     settings.put("valid", validation == null ? "not set" : Digest.of(validation));
     settings.put("init", initial == null ? "not set" : Digest.of(initial));
+    Supervision supervision = supervision(encoding, rows, validation);
+    if (supervision != null) {
+      settings.put(Checkpoint.TARGET, supervision.digest());
+      rows = supervision.forModel();
+    } else if (initial != null && initial.predictor().isPresent()) {
+      Refusal.warn(
+          listener,
+          "The new model will have no predictor: %s or %s fits one.",
+          Setting.TARGET,
+          Setting.LABELS);
+    }
     Plan plan = new Planner(choices, encoding, rows, validation != null).plan(initial == null);
     try (RunFolder files = folder == null ? null : new RunFolder(folder)) {
       Optional<RunState> saved = Optional.empty();
@@ -260,14 +313,32 @@ public final class Trainer {
       }
       RunState progress = saved.orElseGet(() -> new RunState(plan, settings));
       return new Run(progress, encoding, rows, validation, files, listener)
-          .complete(initial, engine);
+          .complete(initial, supervision, engine);
     }
+  }
+
+  /** Takes the rows as they are weighted, and so without those of weight 0. */
+  private @Nullable Supervision supervision(Encoding encoding, Rows rows, @Nullable Rows watched) {
+    if (target != null) {
+      int place = target.applyAsInt(encoding);
+      Targets values = Targets.inColumn(encoding, place, rows);
+      return new Supervision(encoding, place, values, rows, watched, choices);
+    }
+    if (labels == null) {
+      return null;
+    }
+    Targets values = weights == null ? labels : labels.select(WeightedRows.counting(weights));
+    return new Supervision(encoding, Target.APART, values, rows, watched, choices);
   }
 
   private void requireUsable(Encoding encoding, Rows rows, @Nullable Rows validation) {
     Refusal.unless(
         rows.count() > 0 && (validation == null || validation.count() > 0),
         "The data has no rows.");
+    if (labels != null && labels.count() != rows.count()) {
+      throw Refusal.of(
+          "There are %d labels for %d rows: give one for each.", labels.count(), rows.count());
+    }
     if (!rows.units().equals(encoding.units())
         || (validation != null && !validation.units().equals(rows.units()))
         || (initial != null && !initial.units(0).equals(rows.units()))) {

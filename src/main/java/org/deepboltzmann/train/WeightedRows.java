@@ -44,6 +44,11 @@ final class WeightedRows implements Rows {
     return rows instanceof WeightedRows weighted ? Digest.of(weighted.weights) : Choices.NOT_SET;
   }
 
+  /** The rows whose weight is not 0. */
+  static int[] counting(double[] weights) {
+    return IntStream.range(0, weights.length).filter(row -> weights[row] > 0).toArray();
+  }
+
   /** Without the rows of weight 0; and plain, if the others weigh the same. */
   static Rows of(Rows rows, double[] weights) {
     Refusal.unless(
@@ -51,12 +56,17 @@ final class WeightedRows implements Rows {
         "There are %d weights for %d rows: give one for each.",
         weights.length,
         rows.count());
-    int[] kept = IntStream.range(0, weights.length).filter(row -> weights[row] > 0).toArray();
+    int[] kept = counting(weights);
     Refusal.unless(kept.length > 0, "Every weight is 0: give some rows more.");
     double most = Arrays.stream(weights).max().orElseThrow();
     double[] relative = Arrays.stream(kept).mapToDouble(row -> weights[row] / most).toArray();
     Rows some = kept.length == weights.length ? rows : rows.select(kept);
     return Arrays.stream(relative).allMatch(w -> w == 1) ? some : new WeightedRows(some, relative);
+  }
+
+  /** A row's weight, if the heaviest has 1. */
+  static double weight(Rows rows, int row) {
+    return rows instanceof WeightedRows weighted ? weighted.weights[row] : 1;
   }
 
   /** How many rows these are worth, if the heaviest is worth one. */
@@ -132,6 +142,11 @@ final class WeightedRows implements Rows {
   public Rows select(int[] chosen) {
     double[] theirs = Arrays.stream(chosen).mapToDouble(row -> weights[row]).toArray();
     return new WeightedRows(rows.select(chosen), theirs);
+  }
+
+  @Override
+  public double number(int row, int firstUnit) {
+    return rows.number(row, firstUnit);
   }
 
   @Override

@@ -60,6 +60,26 @@ class EmulatedCommandsTest {
   }
 
   @Test
+  void aPredictorAgreesWithTheReference(@TempDir Path folder) throws IOException {
+    Emulator.withoutTiles();
+    Tables.bits(folder.resolve("images.csv"), 6, 64);
+    Files.writeString(folder.resolve("labels.csv"), "1\n0\n1\n0\n1\n0\n");
+    String train =
+        "train @images.csv --labels @labels.csv --layers 3,2 --pretrain-epochs 0 --epochs 0"
+            + " --predictor-epochs 2 --json --backend %s --out @%<s";
+    String predict =
+        "predict @%s @images.csv --labels @labels.csv --json --backend %<s --out @%<s.csv";
+    double[] losses = new double[2];
+    for (String backend : List.of("reference", "cuda")) {
+      dbm(0, folder, train.formatted(backend));
+      JsonNode score = new ObjectMapper().readTree(dbm(0, folder, predict.formatted(backend)));
+      losses[backend.equals("cuda") ? 1 : 0] = score.get("log_loss").asDouble();
+    }
+    assertTrue(losses[0] < Math.log(2) - 1e-3);
+    assertEquals(losses[0], losses[1], 1e-5);
+  }
+
+  @Test
   void aLaunchFailureInMidRunLeavesACheckpointThatResumesToTheSameBits(@TempDir Path folder)
       throws IOException {
     Emulator.withoutTiles();

@@ -47,6 +47,7 @@ class CounterTest {
   void noCounterRepeatsUnderOneSeed(Recipe recipe) {
     Rows rows = Tiny.clusters(1, 250, 5);
     Trainer trainer = Trainer.layers(3, 3, 2).recipe(recipe).pretrainEpochs(2).epochs(2);
+    trainer.target("1").predictorEpochs(1);
     Dbm model = trainer.run(Encoding.binary(5), rows, engine).model();
     Evaluator.defaults().temperatures(20).chains(3).evaluate(model, rows, engine);
     Sampler.defaults().from(rows).burnIn(3).thin(2).sample(model, 2500, engine);

@@ -73,6 +73,7 @@ public final class PackedRows implements Rows {
   private final byte[][] blocks;
   private final Precision precision;
   private double @Nullable [] densities;
+  private @Nullable BinnedNumbers numbers;
   private boolean missing;
   private Function<Encoding, Rows> conversion = encoding -> this;
 
@@ -148,6 +149,16 @@ public final class PackedRows implements Rows {
   @Override
   public double logDensityInBins(int row) {
     return densities == null ? 0 : densities[row];
+  }
+
+  /** Says, before the rows are shared, where their {@link #number numbers} are. */
+  void numberBy(BinnedNumbers source) {
+    numbers = source;
+  }
+
+  @Override
+  public double number(int row, int firstUnit) {
+    return numbers == null ? Double.NaN : numbers.at(row, firstUnit);
   }
 
   /** Says, before the rows are shared, how they are put into another encoding. */

@@ -63,6 +63,7 @@ public final class Packing {
       }
     }
     warnOfUnseen(listener);
+    rows.numberBy(new BinnedNumbers(table, survey.rows(), List.of(binned)));
     return rows;
   }
 

@@ -135,7 +135,7 @@ public final class Survey {
   }
 
   /** Whether the column only numbers or names the rows, or is one constant text. */
-  boolean identifiesRows(int column) {
+  public boolean identifiesRows(int column) {
     if (table.identifies(column)) {
       return true;
     }

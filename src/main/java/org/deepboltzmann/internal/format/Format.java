@@ -53,7 +53,8 @@ public interface Format {
    * @param shape the dimensions of one row of an array
    * @param source the table of which the first columns repeat cells, if there is one
    * @param carried those cells. Any further columns are numbers of the given type
-   * @param times the columns of dates or times, which may look like numbers: 2021.10 is no 2021.1
+   * @param spelled the columns of labels, dates or times that may look like numbers: 2021.10 is no
+   *     2021.1
    */
   record Layout(
       List<String> header,
@@ -62,16 +63,16 @@ public interface Format {
       List<Integer> shape,
       @Nullable Table source,
       List<Integer> carried,
-      List<Integer> times) {
+      List<Integer> spelled) {
     public Layout(List<String> header, char delimiter, ElementType type, List<Integer> shape) {
       this(header, delimiter, type, shape, null, List.of(), List.of());
     }
 
     public Layout carrying(Table table, IntStream cells) {
-      return new Layout(header, delimiter, type, shape, table, cells.boxed().toList(), times);
+      return new Layout(header, delimiter, type, shape, table, cells.boxed().toList(), spelled);
     }
 
-    public Layout withTimes(IntStream columns) {
+    public Layout withSpelled(IntStream columns) {
       return new Layout(header, delimiter, type, shape, source, carried, columns.boxed().toList());
     }
   }

@@ -1,5 +1,6 @@
 package org.deepboltzmann.internal.table;
 
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -7,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.deepboltzmann.internal.io.Blob;
 import org.deepboltzmann.internal.io.Refusal;
 
 /** Lines a table's columns up with those of another, or of a model. */
@@ -35,6 +37,50 @@ public final class LineUp {
       }
     }
     return cells;
+  }
+
+  /** Where a name is in the header or, failing that, the position from 1 that it spells; or -1. */
+  public static int find(String name, List<String> header) {
+    Refusal.unless(
+        header.indexOf(name) == header.lastIndexOf(name),
+        "Several columns are named %s: give the position of one.",
+        Refusal.quote(name));
+    int position = name.matches("\\d{1,9}") ? Integer.parseInt(name) : 0;
+    if (!header.contains(name) && position >= 1 && position <= header.size()) {
+      return position - 1;
+    }
+    return byName(List.of(name), header)[0];
+  }
+
+  /**
+   * Refuses a table that is to pair with another row by row, if a column that both name shows that
+   * their rows are in another order.
+   *
+   * @param except a column of the first that is not compared
+   */
+  public static void requireSameRows(Table table, int except, Table other) {
+    int[] cells = byName(table.header(), other.header());
+    try (Cursor ours = table.open();
+        Cursor theirs = other.open()) {
+      while (ours.next() && theirs.next()) {
+        for (int cell = 0; cell < cells.length; cell++) {
+          int same = cell == except || table.columnName(cell).isEmpty() ? -1 : cells[cell];
+          if (same >= 0
+              && ours.numbers[cell] != theirs.numbers[same]
+              && !ours.spelling(cell).equals(theirs.spelling(same))) {
+            throw Refusal.of(
+                "%s, %s holds %s, but %s has %s: put the rows of both files in one order.",
+                ours.place(),
+                table.describe(cell),
+                Refusal.quote(ours.spelling(cell)),
+                theirs.place(),
+                Refusal.quote(theirs.spelling(same)));
+          }
+        }
+      }
+    } catch (IOException e) {
+      throw Blob.unreadable(table.name(), e);
+    }
   }
 
   /** Refuses images of the right size whose axes are in another order. */

@@ -78,12 +78,12 @@ public final class ModelTensors {
     return model.withChains(states);
   }
 
-  private float[] takeBiases(int layer) {
+  float[] takeBiases(int layer) {
     String name = "biases." + layer;
     return take(name, CellType.F32, Math.max(1, find(name, CellType.F32).length())).floats();
   }
 
-  private Tensor find(String name, CellType type) {
+  Tensor find(String name, CellType type) {
     Tensor tensor = unread.get(prefix + name);
     if (tensor == null || tensor.type() != type) {
       String kind = type == CellType.F32 ? "floating-point" : type.name();

@@ -104,17 +104,19 @@ final class ParquetOutput implements Format.Output {
 
   private List<ParquetType> candidates(int column) {
     List<Type> types = new ArrayList<>(USUAL.getFields());
-    if (layout.times().contains(column)) {
+    boolean spelled = layout.spelled().contains(column);
+    boolean carried = column < layout.carried().size();
+    if (spelled) {
       types.remove(USUAL.getType("real"));
     }
-    if (layout.source() != null && column >= layout.carried().size()) {
+    if (layout.source() != null && !carried && !spelled) {
       boolean narrow = layout.type() == ElementType.FLOAT32;
       types.add(
           0,
           narrow
               ? Types.optional(PrimitiveType.PrimitiveTypeName.FLOAT).named("real")
               : USUAL.getType("real"));
-    } else if (layout.source() instanceof ParquetTable source) {
+    } else if (carried && layout.source() instanceof ParquetTable source) {
       types.add(0, source.types.get(layout.carried().get(column)).stored());
     }
     return new ArrayList<>(types.stream().map(t -> new ParquetType(t.asPrimitiveType())).toList());

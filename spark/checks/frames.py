@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 from org.deepboltzmann.spark import DbmEstimator, DbmModel
 from pyspark.ml import Pipeline, PipelineModel
+from pyspark.ml.evaluation import MulticlassClassificationEvaluator
 from pyspark.ml.feature import VectorAssembler, VectorSlicer
 from pyspark.sql import DataFrame, SparkSession, functions
 from scene import BITS, ROOT, await_that, dbm, executors, kill, write_table
@@ -19,7 +20,9 @@ from scene import BITS, ROOT, await_that, dbm, executors, kill, write_table
 WORK = Path.cwd()
 ROWS = 450
 TRAINING = {"layers": [12, 6], "pretrainEpochs": 20, "epochs": 5, "seed": 3}
+TRAINING |= {"labelCol": "colour", "predictorEpochs": 2}
 TRAINING_FLAGS = ["--layers", "12,6", "--pretrain-epochs", 20, "--epochs", 5, "--seed", 3]
+TRAINING_FLAGS += ["--target", "colour", "--predictor-epochs", 2]
 SAMPLING = {"burnIn": 20, "thin": 3, "gaps": True}
 
 spark = (
@@ -40,6 +43,7 @@ def setUpModule() -> None:
     Path("eval.json").write_text(evaluation)
     dbm("transform", "run", "gaps.csv", "--out", "features.npy")
     dbm("impute", "run", "gaps.csv", "--row-by-row", "--out", "filled.csv")
+    dbm("predict", "run", "gaps.csv", "--probabilities", "--out", "predicted.csv")
     dbm("sample", "run", "-n", 2100, "--burn-in", 20, "--thin", 3, "--gaps", "--out", "drawn.csv")
 
 
@@ -99,6 +103,27 @@ class SameAsTheCommand(unittest.TestCase):
         expected = [row[1:] for row in by_id(read("filled.csv"), "*")]
         for rows in divisions(read("gaps.csv")):
             self.assertEqual(expected, by_id(model(output="filled").transform(rows), "filled.*"))
+
+    def test_predictions(self) -> None:
+        with (WORK / "predicted.csv").open() as lines:
+            header, *expected = csv.reader(lines)
+        self.assertEqual(header[2:], [f"p({label})" for label in model().labels()])
+        for rows in divisions(read("gaps.csv").drop("colour")):
+            rows = model(output="prediction").transform(rows)
+            found = by_id(model(output="probability").transform(rows), "prediction", "probability")
+            self.assertEqual(
+                [(row[1], *map(float, row[2:])) for row in expected],
+                [(label, *shares) for label, shares in found],
+            )
+
+    def test_a_label_apart_from_a_vector_is_learned(self) -> None:
+        cells = read("test.csv").withColumn("kind", functions.expr("bit0 + 2 * bit1"))
+        rows = VectorAssembler(inputCols=BITS, outputCol="bits").transform(cells)
+        target = {"labelCol": "kind", "categoricalCols": ["kind"], "predictorEpochs": 0}
+        brief = {"layers": [4], "pretrainEpochs": 1, "epochs": 0}
+        fitted = DbmEstimator(inputCols=["bits"], output="prediction", **brief, **target).fit(rows)
+        accuracy = MulticlassClassificationEvaluator(labelCol="kind", metricName="accuracy")
+        self.assertGreater(accuracy.evaluate(fitted.transform(rows)), 0.98)
 
     def test_samples(self) -> None:
         expected = read("drawn.csv", "timestamp_ntz").collect()
@@ -167,6 +192,7 @@ class Promises(unittest.TestCase):
             (lambda: model(outputCol="age").transform(rows), 'already has a column "age"'),
             (lambda: model().evaluate(read("gaps.csv")), 'is missing.*output "filled"'),
             (lambda: DbmModel.fromFile(str(WORK / "test.csv")), "test.csv"),
+            (lambda: DbmEstimator(layers=[2], output="prediction").fit(rows), "set labelCol"),
             (lambda: DbmEstimator().fit(rows), "param layers"),
             (lambda: DbmEstimator(layers=[2]).fit(rows.limit(0)), "no rows"),
             (lambda: DbmEstimator(layers=[2], binaryCols=["colour"]).fit(rows), "colour"),

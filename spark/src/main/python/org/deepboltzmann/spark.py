@@ -78,6 +78,8 @@ class DbmEstimator(JavaEstimator, _DbmParams, JavaMLReadable, JavaMLWritable):
     learningRate = _param("learningRate", _FLOAT)
     weightDecay = _param("weightDecay", _FLOAT)
     weightCol = _param("weightCol", _TEXT)
+    labelCol = _param("labelCol", _TEXT)
+    predictorEpochs = _param("predictorEpochs", _INT)
     binaryCols = _param("binaryCols", _TEXTS)
     categoricalCols = _param("categoricalCols", _TEXTS)
     numericCols = _param("numericCols", _TEXTS)
@@ -107,6 +109,10 @@ class DbmModel(JavaModel, _DbmParams, JavaMLReadable, JavaMLWritable):
     def fromFile(cls, path: str) -> "DbmModel":
         """From the command's model file or training folder."""
         return cls(_library().spark.DbmModel.fromFile(path))
+
+    def labels(self) -> list[str]:
+        """The target's labels, in the order of the output "probability"."""
+        return list(self._java_obj.labels())
 
     def evaluate(
         self,

@@ -63,7 +63,7 @@ final class Blocks implements Iterator<Row> {
     next = 0;
     String name = "Partition " + TaskContext.getPartitionId();
     Reading.Batch batch =
-        reading.batch(model.encoding(), done == 0 ? name : name + " after its row " + done);
+        reading.batch(output.terms(model), done == 0 ? name : name + " after its row " + done);
     long unitBytes = (long) Double.BYTES * model.sizes().stream().mapToInt(size -> size).sum();
     long rowBytes = 0;
     for (long bytes = 0; bytes < MOST_BYTES && rows.size() < MOST_ROWS && source.hasNext(); ) {

@@ -3,6 +3,7 @@ package org.deepboltzmann.spark;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.spark.ml.Estimator;
 import org.apache.spark.ml.param.DoubleParam;
 import org.apache.spark.ml.param.IntArrayParam;
@@ -125,6 +126,23 @@ public final class DbmEstimator extends Estimator<DbmModel>
     return with(weightCol(), value);
   }
 
+  public Param<String> labelCol() {
+    return new Param<>(
+        this, "labelCol", "a label or a number to predict; modelled if it is an input");
+  }
+
+  public DbmEstimator setLabelCol(String value) {
+    return with(labelCol(), value);
+  }
+
+  public IntParam predictorEpochs() {
+    return new IntParam(this, "predictorEpochs", "the most for each of the predictor's networks");
+  }
+
+  public DbmEstimator setPredictorEpochs(int value) {
+    return with(predictorEpochs(), value);
+  }
+
   public StringArrayParam binaryCols() {
     return new StringArrayParam(this, "binaryCols", "columns to read as binary");
   }
@@ -172,11 +190,17 @@ public final class DbmEstimator extends Estimator<DbmModel>
   @Override
   public StructType transformSchema(StructType schema) {
     trainer();
-    ParamNames.spelling(this::readOptions);
+    ParamNames.spelling(() -> readOptions(name -> true));
     for (String name : weightNames()) {
       Refusal.unless(
           Inputs.of(schema, List.of(name)).fields().get(0).dataType() instanceof NumericType,
           "Column %s holds no numbers, so it cannot be the weightCol.",
+          Refusal.quote(name));
+    }
+    for (String name : labelNames()) {
+      Refusal.unless(
+          !Inputs.of(schema, List.of(name)).isList(),
+          "Column %s holds lists, so it cannot be the labelCol.",
           Refusal.quote(name));
     }
     Inputs inputs = Inputs.of(schema, inputNames(schema));
@@ -198,16 +222,23 @@ public final class DbmEstimator extends Estimator<DbmModel>
     return isSet(weightCol()) ? List.of(getOrDefault(weightCol())) : List.of();
   }
 
-  ReadOptions readOptions() {
-    return Reading.options(List.of(getOrDefault(missing())))
-        .withBinary(names(binaryCols()))
-        .withCategorical(names(categoricalCols()))
-        .withNumeric(names(numericCols()))
-        .withGaussian(names(gaussianCols()));
+  /** The one column to predict, or none. */
+  List<String> labelNames() {
+    return isSet(labelCol()) ? List.of(getOrDefault(labelCol())) : List.of();
   }
 
-  private String[] names(StringArrayParam param) {
-    return isSet(param) ? getOrDefault(param) : new String[0];
+  /** For a table that has only some of the columns whose kinds may be declared. */
+  ReadOptions readOptions(Predicate<String> has) {
+    return Reading.options(List.of(getOrDefault(missing())))
+        .withBinary(names(binaryCols(), has))
+        .withCategorical(names(categoricalCols(), has))
+        .withNumeric(names(numericCols(), has))
+        .withGaussian(names(gaussianCols(), has));
+  }
+
+  private String[] names(StringArrayParam param, Predicate<String> has) {
+    String[] all = isSet(param) ? getOrDefault(param) : new String[0];
+    return Arrays.stream(all).filter(has).toArray(String[]::new);
   }
 
   Trainer trainer() {
@@ -216,6 +247,7 @@ public final class DbmEstimator extends Estimator<DbmModel>
     ifSet(shares(), trainer::shares);
     ifSet(pretrainEpochs(), count -> trainer.pretrainEpochs((Integer) count));
     ifSet(epochs(), count -> trainer.epochs((Integer) count));
+    ifSet(predictorEpochs(), count -> trainer.predictorEpochs((Integer) count));
     ifSet(batchSize(), rows -> trainer.batchSize((Integer) rows));
     ifSet(chains(), count -> trainer.chains((Integer) count));
     ifSet(learningRate(), rate -> trainer.learningRate((Double) rate));

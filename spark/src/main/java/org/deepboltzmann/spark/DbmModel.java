@@ -26,6 +26,7 @@ import org.deepboltzmann.eval.Likelihood;
 import org.deepboltzmann.infer.Sampler;
 import org.deepboltzmann.internal.io.Refusal;
 import org.deepboltzmann.model.Dbm;
+import org.deepboltzmann.model.Encoding;
 import org.jspecify.annotations.Nullable;
 
 /** A trained model over DataFrames. It is broadcast once, when a job first needs it. */
@@ -95,6 +96,11 @@ public final class DbmModel extends Model<DbmModel> implements DbmParams<DbmMode
     return stored().dbm();
   }
 
+  /** The target's labels, in the order of the output "probability"; none if it is a number. */
+  public List<String> labels() {
+    return PredictionOutput.target(dbm()).column().labels();
+  }
+
   private StoredModel stored() {
     return Objects.requireNonNull(stored, "Get a model from fit, load, fromFile or of.");
   }
@@ -115,15 +121,17 @@ public final class DbmModel extends Model<DbmModel> implements DbmParams<DbmMode
 
   @Override
   public StructType transformSchema(StructType schema) {
-    return Outputs.schema(this, schema, Outputs.of(this, inputs(schema)).type());
+    Output output = Outputs.of(this, schema);
+    inputs(schema, output.terms(dbm())); // Refuses a schema that lacks them.
+    return Outputs.schema(this, schema, output.type());
   }
 
   /** Adds the {@link #output}'s column, a partition at a time, with no shuffle. */
   @Override
   public Dataset<Row> transform(Dataset<?> rows) {
     StructType schema = rows.schema();
-    Reading reading = reading(rows, inputs(schema));
-    Output output = Outputs.of(this, reading.inputs());
+    Output output = Outputs.of(this, schema);
+    Reading reading = reading(rows, inputs(schema, output.terms(dbm())));
     Broadcast<StoredModel> model = stored().broadcast(context(rows.sparkSession()));
     MapPartitionsFunction<Row, Row> add =
         partition -> new Blocks(partition, model.value().dbm(), reading, output);
@@ -145,7 +153,7 @@ public final class DbmModel extends Model<DbmModel> implements DbmParams<DbmMode
    */
   public Likelihood evaluate(Dataset<?> rows, Evaluator evaluator, int tasks) {
     Column[] columns =
-        inputs(rows.schema()).fields().stream()
+        inputs(rows.schema(), dbm().encoding()).fields().stream()
             .map(field -> Inputs.column(field.name()))
             .toArray(Column[]::new);
     Dataset<Row> cells = rows.select(columns);
@@ -180,9 +188,9 @@ public final class DbmModel extends Model<DbmModel> implements DbmParams<DbmMode
     return Refusal.within("Tasks", tasks, 1, Integer.MAX_VALUE);
   }
 
-  private Inputs inputs(StructType schema) {
+  Inputs inputs(StructType schema, Encoding terms) {
     List<String> named = isSet(inputCols()) ? List.of(getOrDefault(inputCols())) : List.of();
-    return Inputs.forModel(schema, named, dbm().encoding());
+    return Inputs.forModel(schema, named, terms);
   }
 
   private Reading reading(Dataset<?> rows, Inputs inputs) {

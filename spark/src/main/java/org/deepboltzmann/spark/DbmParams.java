@@ -48,7 +48,7 @@ public interface DbmParams<T extends DbmParams<T>> extends Params {
     return new Param<>(
         this,
         "output",
-        "what transform adds: features, score or filled",
+        "what transform adds: features, score, filled, prediction or probability",
         ParamValidators.inArray(Outputs.NAMES));
   }
 

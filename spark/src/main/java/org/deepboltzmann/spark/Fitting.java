@@ -7,14 +7,12 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.DoubleConsumer;
-import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.deepboltzmann.data.Cells;
+import org.apache.spark.sql.types.StructType;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.internal.io.Refusal;
 import org.deepboltzmann.model.BadInputException;
@@ -28,16 +26,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Trains in one task, to which all the rows are sent in their order. */
-final class Fitting implements Serializable {
-  private static final long serialVersionUID = 1L;
+record Fitting(DbmEstimator settings, StructType schema, List<String> names)
+    implements Serializable {
   private static final Logger LOG = LoggerFactory.getLogger("org.deepboltzmann.spark");
-  private static final String NAME = "The DataFrame";
-
-  private final DbmEstimator settings;
-  private final Inputs inputs;
-
-  /** The weights' place in a row, or -1. */
-  private final int weights;
 
   /**
    * What the task sends back. A refusal or a divergence is a result, since Spark would answer an
@@ -47,23 +38,16 @@ final class Fitting implements Serializable {
       @Nullable StoredModel model, @Nullable RuntimeException failure, List<String> remarks)
       implements Serializable {}
 
-  private Fitting(DbmEstimator settings, Inputs inputs, int weights) {
-    this.settings = settings;
-    this.inputs = inputs;
-    this.weights = weights;
-  }
-
   static StoredModel fit(DbmEstimator settings, Dataset<?> all) {
     List<String> names = settings.inputNames(all.schema());
-    List<String> weighing = settings.weightNames();
     Dataset<Row> rows =
         all.select(
-            Stream.concat(names.stream(), weighing.stream())
+            Stream.of(names, settings.weightNames(), settings.labelNames())
+                .flatMap(List::stream)
+                .distinct()
                 .map(Inputs::column)
                 .toArray(Column[]::new));
-    Fitting fitting =
-        new Fitting(
-            settings, Inputs.of(rows.schema(), names), weighing.isEmpty() ? -1 : names.size());
+    Fitting fitting = new Fitting(settings, rows.schema(), names);
     long count = fitting.requireRoom(rows);
     LOG.warn("fit trains on one machine: all {} rows go to a single task.", count);
     String position = settings.uid();
@@ -84,37 +68,17 @@ final class Fitting implements Serializable {
 
   private long requireRoom(Dataset<Row> rows) {
     long count = rows.count();
-    Refusal.unless(count > 0, "%s has no rows.", NAME);
+    Refusal.unless(count > 0, "%s has no rows.", Lesson.NAME);
     long heap =
         JavaSparkContext.fromSparkContext(rows.sparkSession().sparkContext())
             .parallelize(List.of(0), 1)
             .map(only -> Runtime.getRuntime().maxMemory())
             .collect()
             .get(0);
+    Lesson trial = new Lesson(settings, schema, names, rows.takeAsList(Room.TRIAL_ROWS).iterator());
     new Room(heap, "fit trains on one machine", "spark.executor.memory")
-        .require(
-            count, gather(rows.takeAsList(Room.TRIAL_ROWS).iterator(), DoubleStream.builder()));
+        .require(count, trial.cells());
     return count;
-  }
-
-  private Cells gather(Iterator<Row> rows, DoubleConsumer weighed) {
-    Cells cells = null;
-    while (rows.hasNext()) {
-      Row row = rows.next();
-      @Nullable Object[] given = inputs.cells(row);
-      Refusal.unless(
-          given.length > 0, "%s has a null or empty list of cells: drop such rows.", NAME);
-      cells = cells == null ? new Cells(NAME, inputs.header(given.length)) : cells;
-      cells.add(given);
-      if (weights >= 0) {
-        weighed.accept(
-            row.get(weights) instanceof Number weight ? weight.doubleValue() : Double.NaN);
-      }
-    }
-    if (cells == null) {
-      throw Refusal.of("%s has no rows.", NAME);
-    }
-    return cells;
   }
 
   private Result attempt(Iterator<Row> rows) {
@@ -127,13 +91,9 @@ final class Fitting implements Serializable {
   }
 
   private StoredModel train(Iterator<Row> rows, Remarks remarks) {
-    DoubleStream.Builder weighed = DoubleStream.builder();
-    var data =
-        org.deepboltzmann.data.Dataset.of(gather(rows, weighed), settings.readOptions(), remarks);
-    Trainer trainer = settings.trainer().listener(remarks);
-    if (weights >= 0) {
-      trainer.weights(weighed.build().toArray());
-    }
+    Lesson lesson = new Lesson(settings, schema, names, rows);
+    var data = lesson.read(remarks);
+    Trainer trainer = lesson.trainer(data, remarks);
     try (Engine engine = remarks.slot().open()) {
       Training training = trainer.run(data.encoding(), data.rows(), engine);
       training.warnings().forEach(remarks::warning);

@@ -3,13 +3,16 @@ package org.deepboltzmann.spark;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructType;
 import org.deepboltzmann.internal.io.Refusal;
 import org.deepboltzmann.model.Encoding;
 
 /** From params to the {@link Output} that they name. */
 final class Outputs {
-  static final List<String> NAMES = List.of("features", "score", "filled");
+  static final List<String> NAMES =
+      List.of("features", "score", "filled", "prediction", "probability");
 
   private Outputs() {}
 
@@ -19,7 +22,7 @@ final class Outputs {
     params.setDefault(params.missing(), new String[0]);
   }
 
-  static Output of(DbmModel params, Inputs inputs) {
+  static Output of(DbmModel params, StructType schema) {
     long seed = (Long) params.getOrDefault(params.seed());
     Encoding encoding = params.dbm().encoding();
     return switch (params.getOrDefault(params.output())) {
@@ -27,8 +30,10 @@ final class Outputs {
       case "filled" -> {
         int all = encoding.columns().size();
         List<Integer> places = Arrays.stream(Inputs.byPosition(encoding, all)).boxed().toList();
-        yield new FilledOutput(inputs, places, all, seed);
+        yield new FilledOutput(params.inputs(schema, encoding), places, all, seed);
       }
+      case "prediction" -> PredictionOutput.of(params.dbm());
+      case "probability" -> PredictionOutput.probabilities(params.dbm());
       default -> new FeatureOutput(layer(params, params.dbm().depth()));
     };
   }
@@ -40,9 +45,22 @@ final class Outputs {
         switch (params.getOrDefault(params.output())) {
           case "score" -> new ScoreOutput(0, 0);
           case "filled" -> new FilledOutput(inputs, List.of(), 0, 0);
+          case "prediction" -> {
+            DataType label = labelType(params, schema);
+            yield new PredictionOutput(label instanceof NumericType ? DataTypes.DoubleType : label);
+          }
+          case "probability" -> {
+            labelType(params, schema);
+            yield PredictionOutput.PROBABILITIES;
+          }
           default -> new FeatureOutput(layer(params, depth));
         };
     return schema(params, schema, output.type());
+  }
+
+  private static DataType labelType(DbmEstimator params, StructType schema) {
+    Refusal.unless(params.isSet(params.labelCol()), "There is no target to predict: set labelCol.");
+    return schema.apply(params.getOrDefault(params.labelCol())).dataType();
   }
 
   static String name(DbmParams<?> params) {

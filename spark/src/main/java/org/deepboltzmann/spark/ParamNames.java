@@ -22,6 +22,7 @@ final class ParamNames {
       case LEARNING_RATE -> "the param learningRate";
       case UNWEIGHTED -> "a constant weightCol";
       case IMPUTE -> "the output \"filled\"";
+      case TARGET, LABELS -> "the param labelCol";
       case DOCTOR -> "dbm doctor";
       default -> use.toString();
     };

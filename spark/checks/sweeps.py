@@ -10,7 +10,9 @@ from pyarrow import csv, parquet
 from scene import ROOT, await_that, dbm, executors, kill, open_files, write_table
 
 CANDIDATES = ["--try", "--layers 6", "--try", "--layers 5,3"]
-FLAGS = [*CANDIDATES, "--pretrain-epochs", "5", "--epochs", "5", "--seeds", "3", "--json"]
+# Runs that are cheap to score and to report on, and that train for long enough to be caught at it.
+SCHEDULE = ["--ignore-columns", "6,7,14-", "--recipe", "paper", "--pretrain-epochs", "5"]
+FLAGS = [*CANDIDATES, *SCHEDULE, "--epochs", "300", "--seeds", "3", "--json"]
 
 
 def finished(folder: Path) -> dict[Path, list[int]]:

@@ -51,7 +51,7 @@ record PredictorPlan(
     long steps =
         epochs != null
             ? epochs * perEpoch
-            : Math.max(FEWEST_STEPS, Math.min(MOST_STEPS, (images ? 80 : 40) * perEpoch));
+            : Math.max(FEWEST_STEPS, Math.min(MOST_STEPS, 40 * perEpoch));
     Refusal.unless(
         steps * MOST_MEMBERS <= Integer.MAX_VALUE,
         "%s epochs are too many steps: use fewer.",

@@ -20,22 +20,23 @@ def read(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, keep_default_na=False, na_values=[""])
 
 
+def dbm(options: argparse.Namespace, seed: int, *arguments: str | Path) -> None:
+    flags = ["--seed", str(seed), "--backend", options.backend, "--quiet"]
+    subprocess.run([options.dbm, *arguments, *flags], stdout=subprocess.PIPE, check=True)
+
+
 def run_dbm(
     options: argparse.Namespace, name: str, count: int, seed: int
 ) -> tuple[pd.DataFrame, pd.DataFrame, float]:
     """Our samples, our filled rows, and the seconds that training took."""
     with tempfile.TemporaryDirectory() as scratch:
         run, made, filled = (Path(scratch) / file for file in ("run", "made.csv", "filled.csv"))
-
-        def dbm(*arguments: str | Path) -> None:
-            flags = ["--seed", str(seed), "--backend", options.backend, "--quiet"]
-            subprocess.run([options.dbm, *arguments, *flags], stdout=subprocess.PIPE, check=True)
-
+        train, gaps = (options.data / f"{name}-{part}.csv" for part in ("train", "test-gaps"))
         start = time.perf_counter()
-        dbm("train", options.data / f"{name}-train.csv", "--layers", "100,20", "--out", run)
+        dbm(options, seed, "train", train, "--layers", "100,20", "--out", run)
         seconds = time.perf_counter() - start
-        dbm("sample", run, "-n", str(count), "--gaps", "--out", made)
-        dbm("impute", run, options.data / f"{name}-test-gaps.csv", "--out", filled)
+        dbm(options, seed, "sample", run, "-n", str(count), "--gaps", "--out", made)
+        dbm(options, seed, "impute", run, gaps, "--out", filled)
         return read(made), read(filled), seconds
 
 
@@ -64,15 +65,20 @@ def trial(options: argparse.Namespace, name: str, seed: int) -> dict[str, Figure
     return figures
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def common_arguments(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument(
         "data", type=Path, help="the folder with NAME-train.csv, -test.csv and -test-gaps.csv"
     )
     parser.add_argument("--dbm", default=Path(__file__).resolve().parents[1] / "dbm")
     parser.add_argument("--backend", default="auto")
-    parser.add_argument("--tables", nargs="+", default=["adult", "abalone"])
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
+    return parser
+
+
+def main() -> None:
+    parser = common_arguments(__doc__)
+    parser.add_argument("--tables", nargs="+", default=["adult", "abalone"])
     options = parser.parse_args()
     for name in options.tables:
         for seed in options.seeds:

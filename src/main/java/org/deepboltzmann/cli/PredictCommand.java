@@ -17,6 +17,7 @@ import org.deepboltzmann.model.BadInputException;
 import org.deepboltzmann.model.Column;
 import org.deepboltzmann.model.Dbm;
 import org.deepboltzmann.model.Encoding;
+import org.deepboltzmann.model.PredictionScore;
 import org.deepboltzmann.model.Target;
 import org.deepboltzmann.model.Targets;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,8 @@ final class PredictCommand extends ModelCommand {
     outputs.checkRows(out);
     if (probabilities && !target.isLabel()) {
       throw Refusal.of(
-          "%s is a number, so it has no --probabilities: train with --categorical to make it a label.",
+          "%s is a number, so it has no --probabilities: train with --categorical to make it a"
+              + " label.",
           Refusal.quote(target.column().name()));
     }
     if (probabilities && !new Sink(out, 0).holdsText()) {
@@ -79,7 +81,19 @@ final class PredictCommand extends ModelCommand {
       result.put("backend", engine.name());
       console.print("Wrote the predictions for %s to %s.", Console.count(count, "row"), out);
     }
-    scorer.flatMap(Scorer::score).ifPresent(score -> ScoreDisplay.show(score, result, console));
+    scorer.flatMap(Scorer::score).ifPresent(score -> show(score, target));
+  }
+
+  private void show(PredictionScore score, Target target) {
+    if (score instanceof PredictionScore.OfLabels given
+        && given.labels().size() > target.outputs()) {
+      Refusal.warn(
+          console,
+          "The predictor has never seen %s: rows with such a label count as wrong, and are left out"
+              + " of the log-loss.",
+          Refusal.list(given.labels().subList(target.outputs(), given.labels().size())));
+    }
+    ScoreDisplay.show(score, result, console);
   }
 
   /** A file with no names may have the target and lack the left-out columns, as samples do. */

@@ -19,6 +19,9 @@ import org.deepboltzmann.model.Targets;
 
 /** One column's cells as targets, read as a data set of their own. */
 final class TargetColumn {
+  /** So few labels may each be rare by chance. */
+  private static final int FEW_LABELS = 20;
+
   private final OneColumn table;
   private final ReadOptions options;
   private final Listener listener;
@@ -27,6 +30,7 @@ final class TargetColumn {
   private final Set<Object> values = new HashSet<>();
 
   private int rows;
+  private int known;
   private boolean words;
   private boolean fractions;
 
@@ -50,6 +54,7 @@ final class TargetColumn {
   private void note(double number, String text) {
     boolean isNumber = !Double.isNaN(number);
     if (isNumber || !(text.isEmpty() || Spellings.isPlaceholder(text))) {
+      known++;
       words |= !isNumber;
       fractions |= isNumber && number != Math.rint(number);
       if (values.size() <= Limits.CATEGORIES) {
@@ -98,6 +103,16 @@ final class TargetColumn {
           place,
           Limits.CATEGORIES,
           Setting.TARGET);
+      if (values.size() > Math.max(FEW_LABELS, known / 2)) {
+        Refusal.warn(
+            listener,
+            "%s has %d different labels in %d rows, too few to learn each from: if they are"
+                + " quantities, add them to the table and name them with %s.",
+            place,
+            values.size(),
+            known,
+            Setting.TARGET);
+      }
       return targets(Dataset.infer(table, options.withCategorical("1-1"), listener));
     }
     return targets(Dataset.infer(table, words ? options : options.withNumeric("1-1"), listener));

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.deepboltzmann.internal.columns.Declarations;
-import org.deepboltzmann.internal.format.Formats;
 import org.deepboltzmann.internal.io.Refusal;
 import org.deepboltzmann.internal.table.LineUp;
 import org.deepboltzmann.internal.table.OneColumn;
@@ -21,12 +20,10 @@ import org.deepboltzmann.model.Targets;
  * Reads the targets of a data set's rows, where they are not among its units: to train on, or to
  * score predictions by.
  *
- * @param options those that the data was read with. Its spellings of a missing cell apply
+ * @param options those that the data was read with. Its spellings of a missing cell apply, and to a
+ *     file its delimiter and encoding
  */
 public record TargetReader(Dataset data, ReadOptions options, Listener listener) {
-  /** The name of a target whose file has no header. */
-  private static final String UNNAMED = "label";
-
   public static TargetReader of(Dataset data) {
     return new TargetReader(data, ReadOptions.DEFAULT, Listener.SILENT);
   }
@@ -36,7 +33,7 @@ public record TargetReader(Dataset data, ReadOptions options, Listener listener)
    * row. Words and whole numbers are labels.
    */
   public Targets inFile(Source file) {
-    TargetColumn cells = open(file);
+    TargetColumn cells = new LabelsFile(file, data, options, listener).column();
     Targets targets = cells.inferred(cells.holdsWholeNumbers());
     List<String> labels = targets.column().labels();
     if (labels.size() > 2 && labels.subList(0, 2).equals(List.of("-1", "0"))) {
@@ -46,12 +43,25 @@ public record TargetReader(Dataset data, ReadOptions options, Listener listener)
           file,
           Setting.MISSING.with(-1));
     }
+    String name = targets.column().name();
+    if (data.encoding().header()
+        && data.encoding().modelled().stream().anyMatch(c -> c.name().equals(name))) {
+      Refusal.warn(
+          listener,
+          "%s has a column %s too, which the predictor will take as an input: if that is the target,"
+              + " name it with %s instead.",
+          data.name(),
+          Refusal.quote(name),
+          Setting.TARGET);
+    }
     return targets;
   }
 
   /** The same file in the terms of a predictor's target, with any labels that it lacks added. */
   public Targets inFile(Source file, Target target) {
-    return open(file).matched(target.column(), List.of());
+    return new LabelsFile(file, data, options, listener)
+        .column()
+        .matched(target.column(), List.of());
   }
 
   /**
@@ -95,7 +105,11 @@ public record TargetReader(Dataset data, ReadOptions options, Listener listener)
   static int cell(Dataset data, Encoding model, Target target) {
     Table table = data.plain;
     int cell = LineUp.byName(List.of(target.column().name()), table.header())[0];
-    if ((!model.header() || table.header().isEmpty()) && target.place() != Target.APART) {
+    boolean named = model.header() && !table.header().isEmpty();
+    if (!named && target.place() == Target.APART) {
+      int leftOut = model.columns().indexOf(Column.leftOut(target.column().name()));
+      cell = cell < 0 && table.width() == model.columns().size() ? leftOut : cell;
+    } else if (!named) {
       List<Column> before = model.columns().subList(0, target.place());
       int modelled = (int) before.stream().filter(column -> column.unitCount() > 0).count();
       cell = table.width() == model.columns().size() ? target.place() : modelled;
@@ -126,52 +140,5 @@ public record TargetReader(Dataset data, ReadOptions options, Listener listener)
   private TargetColumn column(int cell) {
     OneColumn one = new OneColumn(data.plain, cell, data.plain.columnName(cell));
     return new TargetColumn(one, options, data.encoding().missing(), listener);
-  }
-
-  private TargetColumn open(Source file) {
-    int rows = data.rows().count();
-    ReadOptions reading = ReadOptions.DEFAULT.withBinned(true);
-    Table table = table(file, reading);
-    if (table.width() == rows && rows > 3) {
-      table = table(file, reading.withHeader(ReadOptions.Header.ABSENT).withTransposed(true));
-    }
-    int cell = onlyColumn(table, reading);
-    String name = table.header().isEmpty() ? UNNAMED : table.columnName(cell);
-    TargetColumn cells =
-        new TargetColumn(new OneColumn(table, cell, name), options, List.of(), listener);
-    Refusal.unless(
-        cells.rows() == rows,
-        "%s has %d labels%s, but %s has %d rows: give one for each, with NA for a row that has none.",
-        table.name(),
-        cells.rows(),
-        table.header().isEmpty() ? "" : " under the header " + Refusal.quote(name),
-        data.name(),
-        rows);
-    return cells;
-  }
-
-  private Table table(Source file, ReadOptions reading) {
-    return Formats.open(file.file(), reading.request(file, List.of(), listener));
-  }
-
-  /** Labels pair with rows by their order, so identifiers that say otherwise are refused. */
-  private int onlyColumn(Table table, ReadOptions reading) {
-    if (table.width() == 1) {
-      return 0;
-    }
-    List<ColumnSummary> columns =
-        table.width() > 3 ? List.of() : Dataset.infer(table, reading, Listener.SILENT).columns();
-    int[] cells =
-        IntStream.range(0, columns.size())
-            .filter(cell -> columns.get(cell).column().unitCount() > 0)
-            .toArray();
-    Refusal.unless(
-        cells.length == 1,
-        "%s has %d columns: give the labels alone, one for each row of %s.",
-        table.name(),
-        table.width(),
-        data.name());
-    LineUp.requireSameRows(table, cells[0], data.plain);
-    return cells[0];
   }
 }

@@ -292,6 +292,11 @@ public final class Trainer {
     if (supervision != null) {
       settings.put(Checkpoint.TARGET, supervision.digest());
       rows = supervision.forModel();
+      if (initial != null && target != null && supervision.validation == null) {
+        listener.note(
+            "If the starting model learned from these rows, it knows their targets, and the"
+                + " held-out score may be too good: score other rows to be sure.");
+      }
     } else if (initial != null && initial.predictor().isPresent()) {
       Refusal.warn(
           listener,

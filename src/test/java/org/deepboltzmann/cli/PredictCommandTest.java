@@ -7,18 +7,22 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.deepboltzmann.data.Dataset;
+import org.deepboltzmann.data.ReadOptions;
 import org.deepboltzmann.data.Source;
 import org.deepboltzmann.data.TargetReader;
 import org.deepboltzmann.internal.tensors.TensorFile;
+import org.deepboltzmann.model.Listener;
 import org.deepboltzmann.model.Targets;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -49,7 +53,8 @@ class PredictCommandTest {
     Tables.animals(folder.resolve("animals.csv"), 90, true);
     rewrite("animals.csv", "kinds.csv", line -> line.split(",")[1]);
     dbm("train @animals.csv --target kind --out @kind" + BRIEF).succeeded();
-    dbm("train @animals.csv --ignore-columns kind --layers 4 --pretrain-epochs 1 --epochs 1 --out @plain")
+    dbm("train @animals.csv --ignore-columns kind --layers 4 --pretrain-epochs 1"
+            + " --epochs 1 --out @plain")
         .succeeded();
   }
 
@@ -92,6 +97,7 @@ class PredictCommandTest {
           dbm("predict @kind @changed.csv --probabilities --out @again.csv --force --json").json();
       assertEquals(lines("same.csv"), lines("again.csv"));
       assertEquals(i > 1, result.has("accuracy"));
+      assertEquals(i == 3, result.get("warnings").toString().matches(".*never seen.*eel.*"));
       assertTrue(
           i < 2
               || (result.get("scored_rows").asInt() == 90
@@ -152,6 +158,9 @@ class PredictCommandTest {
           .succeeded();
     }
     assertEquals("id,prediction", lines("left.csv").get(0));
+    Files.write(folder.resolve("unnamed.csv"), lines("animals.csv").subList(1, 91));
+    assertTrue(dbm("predict @left @unnamed.csv --out @u.csv --json").json().has("accuracy"));
+    assertEquals(lines("left.csv").subList(1, 91), lines("u.csv"));
     assertEquals(lines("left.csv"), lines("apart.csv"));
     assertTrue(
         dbm("train @animals.csv --init @left --epochs 0 --out @lost")
@@ -188,6 +197,58 @@ class PredictCommandTest {
     assertEquals(5.25, TargetReader.of(data).inFile(Source.of(folder.resolve("y.csv"))).value(4));
     Files.writeString(folder.resolve("y.csv"), "id;y\n" + keyed.replace("A1;", "A91;"));
     dbm("train @animals.csv --labels @y.csv --out @no" + BRIEF).failed(2, "A91", "one order");
+  }
+
+  @Test
+  void emptyLinesAreMissingLabelsIfTheyMakeUpTheCount() throws IOException {
+    Dataset data = Dataset.read(folder.resolve("animals.csv"));
+    String column =
+        IntStream.range(0, 90)
+            .mapToObj(row -> row % 4 < 2 ? "\n" : row % 4 + "\n")
+            .collect(Collectors.joining());
+    for (String text : List.of(column, "y\n" + column, column.replace("\n", "\r\n"))) {
+      Path file = Files.writeString(folder.resolve("few.csv"), text);
+      Targets read = TargetReader.of(data).inFile(Source.of(file));
+      assertEquals(
+          List.of(Double.NaN, 0.0, 1.0, Double.NaN),
+          Stream.of(0, 2, 87, 89).map(read::value).toList());
+    }
+    for (String text : List.of(column + "\n", "1\n2\n".repeat(44) + "1\n\n")) {
+      Files.writeString(folder.resolve("few.csv"), text);
+      dbm("train @animals.csv --labels @few.csv --out @no" + BRIEF).failed(2, "90 rows");
+    }
+  }
+
+  @Test
+  void labelsKeepTheirSpacesAndAreInTheEncodingThatIsGiven() throws IOException {
+    Dataset data = Dataset.read(folder.resolve("animals.csv"));
+    Charset charset = Charset.forName("Shift_JIS");
+    TargetReader reader =
+        new TargetReader(data, ReadOptions.DEFAULT.withEncoding(charset), Listener.SILENT);
+    Path file = folder.resolve("words.txt");
+    for (List<String> labels :
+        List.of(List.of("Class A", "Class B"), List.of("red fox", "sea lion"), List.of("犬", "猫"))) {
+      Files.write(file, IntStream.range(0, 90).mapToObj(r -> labels.get(r % 2)).toList(), charset);
+      assertEquals(labels, reader.inFile(Source.of(file)).column().labels());
+    }
+    Files.write(file, IntStream.range(0, 90).mapToObj(r -> "A" + r + " k" + r % 2).toList());
+    assertEquals(List.of("k0", "k1"), reader.inFile(Source.of(file)).column().labels());
+  }
+
+  @Test
+  void whatWouldMisleadIsSaid() throws IOException {
+    Files.write(
+        folder.resolve("prices.csv"), IntStream.range(0, 90).mapToObj(r -> r % 50 + "00").toList());
+    String train = "train @animals.csv --epochs 0 --predictor-epochs 0 --out @said --force --init ";
+    for (Map.Entry<String, String> said :
+        Map.of(
+                "@plain --labels @prices.csv", "50 different labels in 90 rows",
+                "@kind --labels @kinds.csv", "take as an input",
+                "@kind --target kind", "may be too good")
+            .entrySet()) {
+      String err = dbm(train + said.getKey()).succeeded().err();
+      assertTrue(err.contains(said.getValue()), err);
+    }
   }
 
   @Test

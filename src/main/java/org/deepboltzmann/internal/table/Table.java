@@ -45,6 +45,11 @@ public interface Table {
     return this;
   }
 
+  /** The same file, in which an empty line is a missing cell if there is only one column. */
+  default Table withEmptyLines() {
+    return this;
+  }
+
   /** Whether it may be any few rows of a table, from which no spelling or scale may be guessed. */
   default boolean mayBePart() {
     return false;

@@ -213,7 +213,7 @@ final class Records implements Closeable {
   }
 
   private final class Terminated extends Reader {
-    private final Reader ending = new StringReader("\n" + END);
+    private Reader ending = new StringReader("\n" + END);
 
     @Override
     public int read(char[] into, int offset, int length) throws IOException {
@@ -225,6 +225,9 @@ final class Records implements Closeable {
         if (spaced && into[at] == '\t') {
           into[at] = ' ';
         }
+      }
+      if (count > 0) {
+        ending = new StringReader((into[offset + count - 1] == '\n' ? "" : "\n") + END);
       }
       return count < 0 ? ending.read(into, offset, length) : count;
     }

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Delimited text.
  *
+ * @param keepsEmptyLines whether, in a single column, they are rows
  * @param reported whether a pass has already told of the empty rows
  */
 record TextTable(
@@ -33,6 +34,7 @@ record TextTable(
     boolean decimalComma,
     Preamble preamble,
     Format.Request request,
+    boolean keepsEmptyLines,
     AtomicBoolean reported)
     implements Table {
   private static final Pattern TOTAL =
@@ -50,6 +52,7 @@ record TextTable(
         sample.allowsDecimalComma(),
         preamble,
         request,
+        false,
         new AtomicBoolean());
   }
 
@@ -73,6 +76,11 @@ record TextTable(
   @Override
   public List<String> header() {
     return preamble.header;
+  }
+
+  @Override
+  public Table withEmptyLines() {
+    return new TextTable(blob, charset, delimiter, decimalComma, preamble, request, true, reported);
   }
 
   @Override
@@ -125,7 +133,8 @@ record TextTable(
 
     private boolean isRow() {
       boolean below = records.line() > preamble.lastLine;
-      if (records.isEmptyCell() && numbers.length == 1) {
+      boolean kept = keepsEmptyLines && records.isBlank() && records.size() == 1;
+      if ((kept || records.isEmptyCell()) && numbers.length == 1) {
         return below || header().isEmpty();
       }
       if (records.isBlank()) {

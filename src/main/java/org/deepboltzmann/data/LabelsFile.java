@@ -35,13 +35,25 @@ record LabelsFile(Source file, Dataset data, ReadOptions options, Listener liste
     Refusal.unless(
         cells.rows() == rows,
         "%s has %d labels%s, but %s has %d rows: give one for each, with NA for a row that has"
-            + " none.",
+            + " none.%s",
         table.name(),
         cells.rows(),
         table.header().isEmpty() ? "" : " under the header " + Refusal.quote(name),
         data.name(),
-        rows);
+        rows,
+        headerAdvice(table, cells.rows() - rows));
     return cells;
+  }
+
+  /** No flag settles this file's header, and a wrong guess makes the count wrong by one. */
+  private static String headerAdvice(Table table, int surplus) {
+    if (table.delimiter() == 0) {
+      return "";
+    }
+    if (table.header().isEmpty()) {
+      return surplus == 1 ? " If its first line is a header, remove it." : "";
+    }
+    return surplus == -1 ? " If that header is a label, add a header above it." : "";
   }
 
   /** The options under which the file has a row for each target. */

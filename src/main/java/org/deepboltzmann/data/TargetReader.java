@@ -48,8 +48,8 @@ public record TargetReader(Dataset data, ReadOptions options, Listener listener)
         && data.encoding().modelled().stream().anyMatch(c -> c.name().equals(name))) {
       Refusal.warn(
           listener,
-          "%s has a column %s too, which the predictor will take as an input: if that is the target,"
-              + " name it with %s instead.",
+          "%s has a column %s too, which the predictor will take as an input: if that is the"
+              + " target, name it with %s instead.",
           data.name(),
           Refusal.quote(name),
           Setting.TARGET);

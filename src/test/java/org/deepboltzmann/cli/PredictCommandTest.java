@@ -257,7 +257,9 @@ class PredictCommandTest {
     rewrite("animals.csv", "cats.csv", line -> line.replaceFirst("bat|dog", "cat"));
     rewrite("animals.csv", "none.csv", line -> line.replaceFirst("bat|cat|dog", ""));
     String train = "train --out @no" + BRIEF;
-    dbm(train + " @animals.csv --labels @short.csv").failed(2, "89 labels", "90 rows");
+    dbm(train + " @animals.csv --labels @short.csv").failed(2, "89 labels", "90 rows", "above it");
+    Files.writeString(folder.resolve("long.csv"), "0\n" + "0\n1\n".repeat(45));
+    dbm(train + " @animals.csv --labels @long.csv").failed(2, "91 labels", "first line");
     dbm(train + " @cats.csv --target kind").failed(2, "only one value");
     dbm(train + " @none.csv --target kind").failed(2, "missing in every row");
     dbm(train + " @animals.csv --target colour").failed(2, "colour", "no column", "grams");

@@ -103,6 +103,14 @@ final class InspectCommand extends Subcommand {
     facts.add(List.of("Layers", layers));
     facts.add(line("Parameters", "%d", parameters));
     facts.add(line("Kept chains", "%d", model.chainCount()));
+    model
+        .predictor()
+        .ifPresent(
+            predictor -> {
+              String target = predictor.target().column().name();
+              facts.add(List.of("Predicts", target));
+              result.put("target", target);
+            });
     model.provenance().forEach((key, value) -> facts.add(List.of(key, value)));
     facts.removeIf(fact -> fact.contains("not set"));
     result

@@ -137,7 +137,7 @@ final class TrainFlags {
             .inLeftOutColumn(column)
             .ifPresentOrElse(
                 values -> trainer.labels(values.select(rows)),
-                () -> trainer.target(reader.place(column)));
+                () -> trainer.targetAt(reader.place(column)));
       }
       return trainer;
     }

@@ -47,7 +47,7 @@ record PredictorPlan(
     int rows = given.rows.count();
     boolean images = given.target.isLabel() && encoding.imageShape().isPresent();
     int batch = images ? 200 : 100;
-    long perEpoch = (rows - 1) / batch + 1;
+    long perEpoch = (rows - 1L) / batch + 1;
     long steps =
         epochs != null
             ? epochs * perEpoch
@@ -55,7 +55,7 @@ record PredictorPlan(
     Refusal.unless(
         steps * MOST_MEMBERS <= Integer.MAX_VALUE,
         "%s epochs are too many steps: use fewer.",
-        epochs);
+        steps / perEpoch);
     double work = (double) Math.max(1, steps) * batch * encoding.units().count() * hidden.get(0);
     int members = (int) Math.max(1, Math.min(WORK / work, Math.min(MOST_MEMBERS, given.folds)));
     if (images) {

@@ -204,8 +204,8 @@ public final class Trainer {
     return target(encoding -> Supervision.place(encoding, column));
   }
 
-  /** The same, by the column's index among the encoding's. */
-  public Trainer target(int place) {
+  /** The same, by the column's index among the encoding's, from 0. */
+  public Trainer targetAt(int place) {
     return target(encoding -> Supervision.checked(encoding, place, "column " + (place + 1)));
   }
 

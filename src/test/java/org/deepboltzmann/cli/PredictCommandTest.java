@@ -158,6 +158,7 @@ class PredictCommandTest {
           .succeeded();
     }
     assertEquals("id,prediction", lines("left.csv").get(0));
+    assertEquals("kind", Outcome.of(folder, "inspect @left --json").json().get("target").asText());
     Files.write(folder.resolve("unnamed.csv"), lines("animals.csv").subList(1, 91));
     assertTrue(dbm("predict @left @unnamed.csv --out @u.csv --json").json().has("accuracy"));
     assertEquals(lines("left.csv").subList(1, 91), lines("u.csv"));

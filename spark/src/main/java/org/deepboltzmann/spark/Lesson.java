@@ -79,7 +79,7 @@ final class Lesson {
     for (String name : settings.labelNames()) {
       reader
           .inLeftOutColumn(name)
-          .ifPresentOrElse(trainer::labels, () -> trainer.target(reader.place(name)));
+          .ifPresentOrElse(trainer::labels, () -> trainer.targetAt(reader.place(name)));
     }
     return trainer;
   }

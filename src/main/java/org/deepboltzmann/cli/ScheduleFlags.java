@@ -6,7 +6,7 @@ import picocli.CommandLine.Option;
 
 /** Which recipe trains a model, for how long, and how precisely. */
 final class ScheduleFlags {
-  @Option(names = "--recipe", paramLabel = "NAME", description = "default or paper.")
+  @Option(names = "--recipe", paramLabel = "NAME", description = "default, paper or matlab.")
   Recipe recipe = Recipe.DEFAULT;
 
   @Option(

@@ -27,7 +27,7 @@ final class Batches {
   private int[] order = new int[0];
 
   /** What makes one step's calls differ from another's. */
-  private record Shape(int rows, boolean firstEpoch, boolean contrastive) {}
+  private record Shape(int rows, int sweeps, boolean firstEpoch, boolean contrastive) {}
 
   Batches(Learner learner, Stage stage, int stageNumber, long seed, Rows data, Scope scope) {
     this.learner = learner;
@@ -56,10 +56,12 @@ final class Batches {
       int later = step - stage.opening().steps(total);
       boolean contrastive = later < 0 && step % stage.opening().period() != 0;
       count = Math.min(count, later < 0 ? Math.min(-later, opening(step)) : persist(step, later));
+      count = Math.min(count, damp(step));
       List<Tick> ticks =
           IntStream.range(step, step + count).mapToObj(at -> stage.tick(at, total)).toList();
       int[] chosen = Arrays.copyOfRange(order(step / perEpoch), start, start + count * size);
-      program(new Shape(size, stage.warmStart() && step < perEpoch, contrastive))
+      int sweeps = contrastive ? stage.opening().sweeps() : stage.sweepsAt(step, total);
+      program(new Shape(size, sweeps, stage.warmStart() && step < perEpoch, contrastive))
           .run(new Schedule(seed, step, ticks, chosen));
       step += count;
     }
@@ -86,6 +88,18 @@ final class Batches {
     return lifetime - later % lifetime;
   }
 
+  /** Fits the damping if that is due, and gives the steps until it next is. Layers settle down. */
+  private int damp(int step) {
+    if (stage.optimiser().damping() == 0) {
+      return Integer.MAX_VALUE;
+    }
+    int period = Math.max(64, Math.min(1024, Integer.highestOneBit(step / 4)));
+    if (step % period == 0) {
+      learner.fitDamping();
+    }
+    return period - step % period;
+  }
+
   private int[] order(int epoch) {
     if (epoch != orderedEpoch) {
       order = WeightedRows.epoch(data, seed, epoch, shuffle);
@@ -101,7 +115,7 @@ final class Batches {
 
   private Runnable calls(Shape shape) {
     return shape.contrastive()
-        ? learner.contrastiveStep(shape.rows())
-        : learner.step(shape.rows(), shape.firstEpoch());
+        ? learner.contrastiveStep(shape.rows(), shape.sweeps())
+        : learner.step(shape.rows(), shape.sweeps(), shape.firstEpoch());
   }
 }

@@ -1,6 +1,7 @@
 package org.deepboltzmann.train;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ final class Choices {
   Map<String, String> byName() {
     Map<String, String> named = new TreeMap<>();
     put(named, "layers", hidden);
-    put(named, "recipe", recipe == Recipe.PAPER ? "paper" : "default");
+    put(named, "recipe", recipe.name().toLowerCase(Locale.ROOT));
     put(named, "seed", seed);
     put(named, "shares", shares == null ? null : shares.fractions());
     put(named, "pretrain-epochs", pretrainEpochs);

@@ -14,12 +14,14 @@ interface Learner extends Resumable {
   /** Starts the chains and offsets. A resumed stage restores its state instead. */
   void start();
 
-  /** The calls of one gradient step on a batch of this many rows. */
-  Runnable step(int rows, boolean firstEpoch);
+  /**
+   * The calls of one gradient step on a batch of this many rows, with chains that sweep so often.
+   */
+  Runnable step(int rows, int sweeps, boolean firstEpoch);
 
   /** The same with chains that start at the batch's rows, for the stage's {@link Opening}. */
-  default Runnable contrastiveStep(int rows) {
-    return step(rows, false);
+  default Runnable contrastiveStep(int rows, int sweeps) {
+    return step(rows, sweeps, false);
   }
 
   /** Starts the chains again at the data, before the given step. */
@@ -27,6 +29,9 @@ interface Learner extends Resumable {
 
   /** The same, from noise. */
   default void scatterChains(int step) {}
+
+  /** Fits the {@link Damping} to the layers as they now are. */
+  default void fitDamping() {}
 
   Scores measure();
 

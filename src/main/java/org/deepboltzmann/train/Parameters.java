@@ -6,8 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.deepboltzmann.engine.spi.Ascent;
 import org.deepboltzmann.engine.spi.Matrix;
 import org.deepboltzmann.engine.spi.Parameter;
@@ -29,11 +30,13 @@ final class Parameters {
   private final List<Parameter> weights = new ArrayList<>();
   private final List<Parameter> biases = new ArrayList<>();
   private final List<Matrix> offsets = new ArrayList<>();
+  private final List<Damping> dampings = new ArrayList<>();
   private final Map<String, Matrix> state = new LinkedHashMap<>();
 
   /** If there is one, the visible layer's parameters are coefficients of it. */
   private final @Nullable SmoothBasis basis;
 
+  private final @Nullable Sparsity sparsity;
   private final Scope scope;
   private final Network result;
 
@@ -56,6 +59,15 @@ final class Parameters {
       if (optimiser.centred()) {
         offsets.add(named("offsets." + l, scope.matrix(1, bias.columns())));
       }
+      if (optimiser.damping() > 0) {
+        String prefix = "damping." + l + ".";
+        dampings.add(new Damping(network.size(l), optimiser.damping(), scope));
+        dampings.get(l).state().forEach((name, matrix) -> named(prefix + name, matrix));
+      }
+    }
+    this.sparsity = optimiser.sparse() ? new Sparsity(network, scope) : null;
+    for (int l = 1; sparsity != null && l <= network.depth(); l++) {
+      named("sparsity." + l, sparsity.state().get(l - 1));
     }
     List<Matrix> finalWeights = results(weights);
     List<Matrix> finalBiases = results(biases);
@@ -84,6 +96,13 @@ final class Parameters {
     }
   }
 
+  /** Fits each layer's damping, if there is one, to a batch. */
+  void dampAlong(List<Matrix> layers) {
+    for (int l = 0; l < dampings.size(); l++) {
+      dampings.get(l).fit(layers.get(l));
+    }
+  }
+
   /** Each column's mean over the cells that are present, or over all if there is no mask. */
   static double[] columnMeans(Matrix batch, @Nullable Matrix present) {
     float[] values = batch.read();
@@ -102,26 +121,45 @@ final class Parameters {
 
   /** A gradient step from each phase's layers, to be called in a program. */
   BiConsumer<List<Matrix>, List<Matrix>> ascent(int dataRows, int modelRows) {
-    SmoothBasis smooth = basis;
-    if (smooth == null) {
-      return this::ascend;
-    }
-    Matrix ofData = scope.matrix(dataRows, smooth.features());
-    Matrix ofModel = scope.matrix(modelRows, smooth.features());
+    List<UnaryOperator<Matrix>> ofData = views(dataRows, sparsity);
+    List<UnaryOperator<Matrix>> ofModel = views(modelRows, null);
     return (data, model) -> {
-      ascend(expanded(smooth, data, ofData), expanded(smooth, model, ofModel));
-      smooth.weights(weights.get(0).value(), network.weights().get(0));
-      smooth.biases(biases.get(0).value(), network.biases().get(0));
+      List<Matrix> positive = viewed(ofData, data);
+      List<Matrix> negative = viewed(ofModel, model);
+      network.engine().ascend(new Ascent(weights, biases, offsets, positive, negative));
+      if (basis != null) {
+        basis.weights(weights.get(0).value(), network.weights().get(0));
+        basis.biases(biases.get(0).value(), network.biases().get(0));
+      }
     };
   }
 
-  private static List<Matrix> expanded(SmoothBasis basis, List<Matrix> layers, Matrix features) {
-    basis.expand(layers.get(0), features);
-    return Stream.concat(Stream.of(features), layers.stream().skip(1)).toList();
+  /** What each layer's states become before they enter the gradient. No recipe has two kinds. */
+  private List<UnaryOperator<Matrix>> views(int rows, @Nullable Sparsity penalty) {
+    List<UnaryOperator<Matrix>> views = new ArrayList<>();
+    for (int l = 0; l <= network.depth(); l++) {
+      if (l == 0 && basis != null) {
+        views.add(expansion(basis, scope.matrix(rows, basis.features())));
+      } else if (l > 0 && penalty != null) {
+        views.add(penalty.of(l, rows));
+      } else {
+        views.add(dampings.isEmpty() ? UnaryOperator.identity() : dampings.get(l).of(rows));
+      }
+    }
+    return views;
   }
 
-  private void ascend(List<Matrix> data, List<Matrix> model) {
-    network.engine().ascend(new Ascent(weights, biases, offsets, data, model));
+  private static UnaryOperator<Matrix> expansion(SmoothBasis basis, Matrix features) {
+    return states -> {
+      basis.expand(states, features);
+      return features;
+    };
+  }
+
+  private static List<Matrix> viewed(List<UnaryOperator<Matrix>> views, List<Matrix> layers) {
+    return IntStream.range(0, views.size())
+        .mapToObj(l -> views.get(l).apply(layers.get(l)))
+        .toList();
   }
 
   /**

@@ -28,10 +28,20 @@ final class Planner {
   /** Pretraining's steps where it is outside the smooth basis, and longer would fit noise. */
   private static final int BRIEF = 100;
 
+  /** More tells of clusters, which fast learning sharpens until chains cannot cross them. */
+  private static final double MOST_SPREAD_TO_DAMP = 6;
+
+  /** In denser rows, a high rate gathers more noise than it learns. */
+  private static final double MOST_DENSITY_TO_DAMP = 0.2;
+
   private final Choices choices;
   private final Shares shares;
   private final Units units;
+  private final boolean matlab;
+
+  /** Whether the recipe is one of the published two. */
   private final boolean paper;
+
   private final Shape shape;
   private final int heldOut;
   private final boolean keepBest;
@@ -48,6 +58,9 @@ final class Planner {
 
   /** Whether the columns are a genome's sites, with too few rows to spare any. */
   private final boolean sites;
+
+  /** Whether a run that pretrains has a {@link Damping}. A rate that the user gives is plain. */
+  private final boolean dampable;
 
   /** The default recipe's cases. */
   private enum Shape {
@@ -72,7 +85,8 @@ final class Planner {
           "There are %s shares for %s layers: give one for each.", shares.depth(), depth);
     }
     this.units = data.units();
-    this.paper = choices.recipe == Recipe.PAPER;
+    this.matlab = choices.recipe == Recipe.MATLAB;
+    this.paper = choices.recipe == Recipe.PAPER || matlab;
     this.shape = shape(encoding, data.count());
     this.sites = shape != Shape.LARGE && !Locus.all(encoding).isEmpty();
     boolean watch = !paper && choices.epochs == null;
@@ -89,6 +103,14 @@ final class Planner {
     this.spread = Spread.of(data);
     this.alignmentDecay = 0.2 / Math.sqrt(WeightedRows.worth(data));
     this.weighted = data instanceof WeightedRows;
+    this.dampable =
+        !paper
+            && shape == Shape.LARGE
+            && !units.has(Units.Kind.GAUSSIAN)
+            && choices.learningRate == null
+            && settles()
+            && spread <= MOST_SPREAD_TO_DAMP
+            && Spread.density(data) <= MOST_DENSITY_TO_DAMP;
   }
 
   private static Shape shape(Encoding encoding, int rows) {
@@ -128,21 +150,27 @@ final class Planner {
         !paper && !sites);
   }
 
-  /** Over many Gaussian units, hidden ones that start half on stay so, and say little each. */
+  /** Over many visible units, hidden ones that start half on stay so, and say little each. */
   private double initialBias(int layer) {
     boolean gaussian = units.segments().stream().allMatch(s -> s.kind() == Units.Kind.GAUSSIAN);
-    return !paper && layer == 1 && shape == Shape.LARGE && gaussian ? -4 : 0;
+    boolean sparse = dampable || (!paper && shape == Shape.LARGE && gaussian);
+    return layer == 1 && sparse ? -4 : keptAlive(layer) ? -2 : 0;
   }
 
   private Stage paperRbm(int layer) {
     double rate = scaled(layer == 1 && units.has(Units.Kind.GAUSSIAN) ? 0.002 : 0.1, layer);
     Optimiser optimiser = new Optimiser(Rule.MOMENTUM, false, 0.001, 0);
     Pace pace = new Pace(rate, 0, 1, 1, 5L * stepsPerEpoch());
-    return pretraining(100, Negative.contrastive(Origin.MEAN_RECONSTRUCTION, 1), optimiser, pace);
+    if (matlab && layer > 1) {
+      Negative rising = new Negative(Origin.SAMPLED_RECONSTRUCTION, 0, 10, 0, true);
+      return pretraining(200, rising, optimiser, pace);
+    }
+    Origin origin = matlab ? Origin.SAMPLED_RECONSTRUCTION : Origin.MEAN_RECONSTRUCTION;
+    return pretraining(100, Negative.contrastive(origin, 1), optimiser, pace);
   }
 
   private Stage paperFineTuning() {
-    Optimiser optimiser = new Optimiser(Rule.MOMENTUM, false, 0.0002, 0);
+    Optimiser optimiser = new Optimiser(Rule.MOMENTUM, false, 0.0002, 0, false, 0, matlab);
     Pace pace = new Pace(0.001, 0, 1, 1.000015, 5L * stepsPerEpoch());
     return new Stage(300, batch, Negative.persistent(100, 5), 10, false, optimiser, pace);
   }
@@ -171,7 +199,7 @@ final class Planner {
     return pretraining(
         pretrainingEpochs(large ? 6000 : shape == Shape.LABELLED ? BRIEF : 1000),
         Negative.persistent(100, 3),
-        new Optimiser(Rule.MOMENTUM, !large, 0.0001, 0),
+        new Optimiser(Rule.MOMENTUM, !large || keptAlive(layer), 0.0001, 0),
         Pace.trapezoid(scaled(0.005, layer), 0, 0.5));
   }
 
@@ -179,9 +207,8 @@ final class Planner {
     long upper = choices.hidden.stream().skip(1).mapToLong(size -> size).sum();
     boolean warm = upper > 0 && !weighted && Short.BYTES * upper * rows <= MAX_MEMO_BYTES;
     // The full rate needs the sparse upper layers that pretraining leaves: it saturates dense ones.
-    boolean settled = pretrain && firstRbm().steps(rows) >= 2000;
-    double most = units.has(Units.Kind.GAUSSIAN) ? 0.005 : settled ? 0.2 : 0.05;
-    double rate = Math.min(most, 1.2 / spread);
+    double most = units.has(Units.Kind.GAUSSIAN) ? 0.005 : pretrain && settles() ? 0.2 : 0.05;
+    boolean damped = pretrain && dampable;
     int epochs = requireNonNullElse(choices.epochs, epochsFor(60_000));
     // A long run sharpens the model until briefly run chains miss a mode, which then grows heavy.
     int sweeps = (long) epochs * stepsPerEpoch() > 30_000 ? 15 : 5;
@@ -191,8 +218,17 @@ final class Planner {
         Negative.persistent(100, sweeps),
         warm ? 3 : 10,
         warm,
-        new Optimiser(Rule.PLAIN, true, 0.00005, 0.1),
-        Pace.trapezoid(rate, 100, 1 / 3.0));
+        new Optimiser(Rule.PLAIN, true, damped ? 3e-5 : 5e-5, 0.1, false, damped ? 0.3 : 0, false),
+        Pace.trapezoid(damped ? 1 : Math.min(most, 1.2 / spread), 100, 1 / 3.0));
+  }
+
+  private boolean settles() {
+    return firstRbm().steps(rows) >= 2000;
+  }
+
+  /** A wide upper layer loosens the mean-field bound if it is kept alive; a narrow one does not. */
+  private boolean keptAlive(int layer) {
+    return layer > 1 && dampable && choices.hidden.get(layer - 1) < choices.hidden.get(layer - 2);
   }
 
   private Stage alignmentFineTuning() {
@@ -216,7 +252,7 @@ final class Planner {
         new Negative(Origin.PERSISTENT_CHAINS, 300, 10, 50),
         2,
         false,
-        new Optimiser(Rule.ADAM, true, Math.max(4e-5, 0.06 / rows), 0.5, true),
+        new Optimiser(Rule.ADAM, true, Math.max(4e-5, 0.06 / rows), 0.5, true, 0, false),
         Pace.trapezoid(0.01, 100, 1 / 3.0),
         new Opening(opening / (double) steps, 2, 20, 400, 0.03));
   }
@@ -283,12 +319,7 @@ final class Planner {
             stage.negative().lifetime()),
         requireNonNullElse(choices.meanFieldSteps, stage.meanFieldSteps()),
         stage.warmStart(),
-        new Optimiser(
-            optimiser.rule(),
-            optimiser.centred(),
-            requireNonNullElse(choices.weightDecay, optimiser.decay()),
-            optimiser.averagedShare(),
-            optimiser.smooth()),
+        optimiser.withDecay(requireNonNullElse(choices.weightDecay, optimiser.decay())),
         stage.pace().withRate(requireNonNullElse(choices.learningRate, stage.pace().rate())),
         stage.opening());
   }

@@ -123,10 +123,9 @@ final class Pretraining implements Learner {
   }
 
   @Override
-  public Runnable step(int rows, boolean firstEpoch) {
+  public Runnable step(int rows, int sweeps, boolean firstEpoch) {
     Batch batch = new Batch(rows, Purpose.DATA);
     Site site = Site.of(Purpose.TRAINING, layer);
-    int sweeps = stage.negative().sweeps();
     GibbsChains kept = persistent;
     BiConsumer<List<Matrix>, List<Matrix>> ascent =
         parameters.ascent(rows, kept == null ? rows : stage.negative().chains());

@@ -5,5 +5,7 @@ public enum Recipe {
   /** Ours, chosen by the data's shape. */
   DEFAULT,
   /** The 2012 paper's schedule, with what it omits taken from its authors' 2009 code. */
-  PAPER
+  PAPER,
+  /** That, with the 2009 code's sampled reconstructions, longer upper RBMs and sparsity penalty. */
+  MATLAB
 }

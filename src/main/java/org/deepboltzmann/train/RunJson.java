@@ -71,6 +71,9 @@ final class RunJson {
         .put("chains", stage.negative().chains())
         .put("sweeps", stage.negative().sweeps())
         .put("lifetime", stage.negative().lifetime());
+    if (stage.negative().rising()) {
+      json.withObjectProperty("negative").put("rising", true);
+    }
     json.put("meanFieldSteps", stage.meanFieldSteps()).put("warmStart", stage.warmStart());
     ObjectNode optimiser =
         json.putObject("optimiser")
@@ -88,6 +91,12 @@ final class RunJson {
     }
     if (stage.optimiser().smooth()) {
       optimiser.put("smooth", true);
+    }
+    if (stage.optimiser().sparse()) {
+      optimiser.put("sparse", true);
+    }
+    if (stage.optimiser().damping() > 0) {
+      optimiser.put("damping", stage.optimiser().damping());
     }
     json.putObject("pace")
         .put("rate", stage.pace().rate())
@@ -113,7 +122,7 @@ final class RunJson {
     run.bestScore = json.get("bestScore").anyNumber();
     run.finished = json.get("finished").flag();
     run.history.addAll(json.get("history").list(point -> point.whole(RunJson::metric)));
-    run.tf32 = json.optional("tf32", Json::flag).orElse(false);
+    run.tf32 = flag(json, "tf32");
     run.balancing =
         json.optional("balancing", state -> state.whole(RunJson::balancing)).orElse(null);
     run.predicting =
@@ -156,7 +165,7 @@ final class RunJson {
             json.get("fineTuning").whole(RunJson::stage),
             json.get("heldOutRows").atLeast(0),
             json.get("keepBest").flag(),
-            json.optional("mindsModes", Json::flag).orElse(false));
+            flag(json, "mindsModes"));
     int rbms = plan.pretraining().size();
     json.require(
         plan.shares().size() == hidden.size()
@@ -194,7 +203,8 @@ final class RunJson {
         json.get("source").oneOf(Origin.values(), RunJson::name),
         json.get("chains").atLeast(0),
         json.get("sweeps").atLeast(1),
-        json.get("lifetime").atLeast(0));
+        json.get("lifetime").atLeast(0),
+        flag(json, "rising"));
   }
 
   private static Optimiser optimiser(Json json) {
@@ -203,7 +213,9 @@ final class RunJson {
         json.get("centred").flag(),
         json.get("decay").number(),
         json.get("averagedShare").number(),
-        json.optional("smooth", Json::flag).orElse(false));
+        flag(json, "smooth"),
+        json.optional("damping", Json::number).orElse(0.0),
+        flag(json, "sparse"));
   }
 
   private static Pace pace(Json json) {
@@ -224,6 +236,10 @@ final class RunJson {
         json.get("rate").number(),
         json.get("train").anyNumber(),
         json.get("valid").anyNumber());
+  }
+
+  private static boolean flag(Json json, String key) {
+    return json.optional(key, Json::flag).orElse(false);
   }
 
   private static String name(Origin source) {

@@ -45,8 +45,13 @@ record Stage(
    *
    * @param lifetime in fine-tuning, the steps after which chains start again at the data; 0 for
    *     never
+   * @param rising whether the sweeps rise evenly from 1 over the epochs, and divide the rate
    */
-  record Negative(Origin source, int chains, int sweeps, int lifetime) {
+  record Negative(Origin source, int chains, int sweeps, int lifetime, boolean rising) {
+    Negative(Origin source, int chains, int sweeps, int lifetime) {
+      this(source, chains, sweeps, lifetime, false);
+    }
+
     static Negative persistent(int chains, int sweeps) {
       return new Negative(Origin.PERSISTENT_CHAINS, chains, sweeps, 0);
     }
@@ -69,10 +74,23 @@ record Stage(
    * @param averagedShare the result averages the parameters over about this last share of the steps
    *     so far; 0 for no averaging
    * @param smooth whether it works in the {@link SmoothBasis}
+   * @param damping the level of each layer's {@link Damping}; 0 for none
+   * @param sparse whether it has the {@link Sparsity} penalty
    */
-  record Optimiser(Rule rule, boolean centred, double decay, double averagedShare, boolean smooth) {
+  record Optimiser(
+      Rule rule,
+      boolean centred,
+      double decay,
+      double averagedShare,
+      boolean smooth,
+      double damping,
+      boolean sparse) {
     Optimiser(Rule rule, boolean centred, double decay, double averagedShare) {
-      this(rule, centred, decay, averagedShare, false);
+      this(rule, centred, decay, averagedShare, false, 0, false);
+    }
+
+    Optimiser withDecay(double value) {
+      return new Optimiser(rule, centred, value, averagedShare, smooth, damping, sparse);
     }
   }
 
@@ -84,21 +102,30 @@ record Stage(
     return Math.multiplyExact(epochs, stepsPerEpoch(rows));
   }
 
+  /** The model phase's sweeps in this step. */
+  int sweepsAt(int step, int total) {
+    long epoch = (long) step * epochs / total;
+    return negative.rising() ? (int) (1 + epoch * negative.sweeps() / epochs) : negative.sweeps();
+  }
+
   /** What so many steps cost, in sweeps of a single chain. A gradient is worth about two. */
   double sweeps(int steps) {
     long chains = negative.chains() > 0 ? negative.chains() : batchSize;
     double contrastive = opening.share() * (1 - 1.0 / opening.period());
+    double sweeps = negative.rising() ? (1 + negative.sweeps()) / 2.0 : negative.sweeps();
     double modelPhase =
-        contrastive * batchSize * opening.sweeps() + (1 - contrastive) * chains * negative.sweeps();
+        contrastive * batchSize * opening.sweeps() + (1 - contrastive) * chains * sweeps;
     return steps * (modelPhase + batchSize * (meanFieldSteps / 2 + 2L));
   }
 
   /** The opening and the rest each go through the whole pace. */
   double rateAt(int step, int total) {
     int opened = opening.steps(total);
-    return step < opened
-        ? pace.rateAt(step, opened)
-        : opening.laterRate() * pace.rateAt(step - opened, total - opened);
+    double rate =
+        step < opened
+            ? pace.rateAt(step, opened)
+            : opening.laterRate() * pace.rateAt(step - opened, total - opened);
+    return negative.rising() ? rate / sweepsAt(step, total) : rate;
   }
 
   Tick tick(int step, int total) {

@@ -129,7 +129,7 @@ public final class Reproduce {
     return new Result(row, null, bounds, bottom.seconds() + top.seconds(), engine.detail());
   }
 
-  /** The Gaussian RBM is the same under either recipe: CD-1 for the run's epochs, or for 30. */
+  /** The Gaussian RBM is the same under every recipe: CD-1 for the run's epochs, or for 30. */
   private PaperData norbFeatures(PaperData pixels) {
     listener.note("The Gaussian RBM, whose features are the table's data.");
     Path folder = out.resolve("gaussian-rbm");

@@ -34,6 +34,11 @@ final class Planner {
   /** In denser rows, a high rate gathers more noise than it learns. */
   private static final double MOST_DENSITY_TO_DAMP = 0.2;
 
+  /**
+   * Twice MNIST's. A unit's input moves with the cells that are on, and so does a step's effect.
+   */
+  private static final double MOST_CELLS_ON_TO_DAMP = 200;
+
   private final Choices choices;
   private final Shares shares;
   private final Units units;
@@ -59,7 +64,7 @@ final class Planner {
   /** Whether the columns are a genome's sites, with too few rows to spare any. */
   private final boolean sites;
 
-  /** Whether a run that pretrains has a {@link Damping}. A rate that the user gives is plain. */
+  /** Whether a run that pretrains has a {@link Damping}. */
   private final boolean dampable;
 
   /** The default recipe's cases. */
@@ -107,10 +112,19 @@ final class Planner {
         !paper
             && shape == Shape.LARGE
             && !units.has(Units.Kind.GAUSSIAN)
-            && choices.learningRate == null
+            && suitsAHighRate()
             && settles()
             && spread <= MOST_SPREAD_TO_DAMP
-            && Spread.density(data) <= MOST_DENSITY_TO_DAMP;
+            && Spread.density(data)
+                <= Math.min(MOST_DENSITY_TO_DAMP, MOST_CELLS_ON_TO_DAMP / units.count());
+  }
+
+  /** A given rate or decay is that of plain steps, and fewer rows or chains are too noisy. */
+  private boolean suitsAHighRate() {
+    return choices.learningRate == null
+        && choices.weightDecay == null
+        && batch >= BATCH
+        && requireNonNullElse(choices.chains, BATCH) >= BATCH;
   }
 
   private static Shape shape(Encoding encoding, int rows) {

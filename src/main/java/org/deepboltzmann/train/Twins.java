@@ -1,6 +1,6 @@
 package org.deepboltzmann.train;
 
-import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -29,18 +29,17 @@ final class Twins {
       int size = model.size(layer);
       int below = model.size(layer - 1);
       int above = layer < model.depth() ? model.size(layer + 1) : 0;
-      Set<FloatBuffer> seen = new HashSet<>(List.of(FloatBuffer.allocate(below + above)));
+      Set<IntBuffer> seen = new HashSet<>(List.of(IntBuffer.allocate(below + above)));
       for (int unit = 0; unit < size; unit++) {
-        float[] links = new float[below + above];
+        int[] links = new int[below + above];
         for (int i = 0; i < links.length; i++) {
-          // Adding zero makes −0 hash as 0 does.
-          links[i] =
-              0f
-                  + (i < below
-                      ? given.get(layer - 1)[i * size + unit]
-                      : given.get(layer)[unit * above + i - below]);
+          float weight =
+              i < below
+                  ? given.get(layer - 1)[i * size + unit]
+                  : given.get(layer)[unit * above + i - below];
+          links[i] = weight == 0 ? 0 : Float.floatToIntBits(weight);
         }
-        if (!seen.add(FloatBuffer.wrap(links))) {
+        if (!seen.add(IntBuffer.wrap(links))) {
           for (int i = 0; i < below; i++) {
             double noise = Philox.normal(seed, i, unit, 0, NOISE.at(layer, 0).code());
             parted.get(layer - 1)[i * size + unit] += (float) (DEVIATION * noise);

@@ -58,6 +58,28 @@ class PlannerTest {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "200, 100, 100, , 0.3",
+    "201, 100, 100, , 0",
+    "200, 99, 100, , 0",
+    "200, 100, 99, , 0",
+    "200, 100, 100, 0.0002, 0"
+  })
+  void noisyStepsAndAGivenDecayAreNotDamped(
+      int on, int batch, int chains, Double decay, double damping) {
+    float[] cells = new float[2048];
+    Arrays.fill(cells, 0, on, 1);
+    Rows rows = Rows.of(Units.binary(2048), cells).select(new int[20_000]);
+    Choices choices = new Choices();
+    choices.hidden = List.of(30, 10);
+    choices.batchSize = batch;
+    choices.chains = chains;
+    choices.weightDecay = decay;
+    Plan plan = new Planner(choices, Encoding.of(rows.units()), rows, false).plan(true);
+    assertEquals(damping, plan.fineTuning().optimiser().damping());
+  }
+
+  @ParameterizedTest
   @CsvSource({"16, 50, 25", "16, 200, 100", "256, 50, 100"})
   void onlyATinyNarrowTableHasFewerChains(int columns, int count, int chains) {
     Choices choices = new Choices();

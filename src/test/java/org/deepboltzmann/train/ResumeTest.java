@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
@@ -61,7 +62,20 @@ class ResumeTest {
         new Setting(
             SMALL, () -> Trainer.layers(5, 4).recipe(Recipe.MATLAB).pretrainEpochs(20).epochs(30)),
         new Setting(SMALL, () -> Trainer.layers(5, 4).pretrainEpochs(20).gibbsSteps(1).chains(10)),
-        new Setting(sparse(), () -> Trainer.layers(5, 4).pretrainEpochs(20).epochs(2).chains(10)));
+        new Setting(
+            Tiny.clusters(1, 10_050, 256),
+            () -> Trainer.layers(5, 4).pretrainEpochs(1).epochs(2).chains(10)),
+        new Setting(sparse(), () -> Trainer.layers(5, 4).pretrainEpochs(20).epochs(2)));
+  }
+
+  @Test
+  void theSparseSettingIsDamped() {
+    Choices choices = new Choices();
+    choices.hidden = List.of(5, 4);
+    choices.pretrainEpochs = 20;
+    choices.epochs = 2;
+    Plan plan = new Planner(choices, Encoding.binary(256), sparse(), false).plan(true);
+    assertTrue(plan.fineTuning().optimiser().damping() > 0);
   }
 
   private static Rows sparse() {

@@ -1,5 +1,7 @@
 package org.deepboltzmann.cli;
 
+import static org.deepboltzmann.cli.SeedSummary.nats;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -8,6 +10,7 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.eval.Evaluator;
+import org.deepboltzmann.internal.io.Refusal;
 import org.deepboltzmann.jobs.PaperTable;
 import org.deepboltzmann.jobs.Reproduce;
 import org.deepboltzmann.jobs.Reproduction;
@@ -27,6 +30,7 @@ import picocli.CommandLine.Parameters;
             + Settings.EPOCHS
             + " epochs, a job for a GPU. A repeated command carries on where it stopped.")
 final class ReproduceCommand extends Subcommand {
+  private static final int MOST_SEEDS = 100;
   private static final List<String> HEADER =
       List.of(
           "Row", "Shares", "Stage", "Train", "Paper", "Test", "Paper", "Test interval", "AIS gap");
@@ -55,6 +59,12 @@ final class ReproduceCommand extends Subcommand {
       description = "Some of 2009-2, 2012-2, 2009-3, 2012-3 and, for mnist, dbn (default: all).")
   List<String> rows = new ArrayList<>();
 
+  @Option(
+      names = "--seeds",
+      paramLabel = "N",
+      description = "Give means and ranges over so many seeds, from --seed up.")
+  @Nullable Integer seeds;
+
   @Mixin ScheduleFlags schedule = new ScheduleFlags();
 
   @Option(names = "--temperatures", paramLabel = "N", description = "AIS's steps" + DEFAULT)
@@ -65,16 +75,52 @@ final class ReproduceCommand extends Subcommand {
 
   @Override
   void run() throws IOException {
-    int epochs = Objects.requireNonNullElse(schedule.epochs, Settings.EPOCHS);
-    Settings settings =
-        new Settings(
-            paperTable, schedule.recipe, schedule.pretrainEpochs, epochs, temperatures, seed.value);
+    Settings settings = settings(seed.value);
+    if (seeds != null) {
+      Refusal.within("--seeds", seeds, 1, MOST_SEEDS);
+      Refusal.unless(
+          paperTable == PaperTable.MNIST,
+          "--seeds is for mnist: under norb, each seed's bounds are of other features.");
+    }
     Outputs.checkFolder(out);
     try (Engine engine = engines.open(schedule.tf32, console)) {
-      print(Reproduce.run(settings, rows, data, out, engine, console));
+      if (seeds == null) {
+        print(Reproduce.run(settings, rows, data, out, engine, console));
+      } else {
+        printSeeds(runSeeds(seeds, engine));
+      }
     } catch (CancellationException e) {
       throw new Failures.Resumable("repeat the command", e);
     }
+  }
+
+  private Settings settings(long seedValue) {
+    int epochs = Objects.requireNonNullElse(schedule.epochs, Settings.EPOCHS);
+    return new Settings(
+        paperTable, schedule.recipe, schedule.pretrainEpochs, epochs, temperatures, seedValue);
+  }
+
+  private List<Reproduction> runSeeds(int count, Engine engine) {
+    List<Reproduction> all = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      long next = seed.value + i;
+      console.note("Seed " + next + ".");
+      all.add(
+          Reproduce.run(settings(next), rows, data, out.resolve("seed-" + next), engine, console));
+    }
+    return all;
+  }
+
+  private void printSeeds(List<Reproduction> all) {
+    SeedSummary summary = new SeedSummary(all);
+    summary.warnings().forEach(console::warning);
+    summary.addTo(result.putArray("summary"));
+    result.putPOJO("seeds", all.stream().map(Reproduction::asJson).toList());
+    console.table(summary.table());
+    console.print("");
+    console.print("Lower bounds on the test set, in nats. A seed in doubt has an AIS warning.");
+    all.get(0).notes().forEach(note -> console.print("%s", note));
+    console.print("Each seed's figures: %s in its folder under %s", Reproduce.RESULTS_NAME, out);
   }
 
   void print(Reproduction reproduction) {
@@ -86,7 +132,7 @@ final class ReproduceCommand extends Subcommand {
         table.add(
             row(paper, "pretrained", pretrained, paper.pretrainedTrain(), paper.pretrainedTest()));
       }
-      String stage = pretrained == null ? "trained" : "fine-tuned";
+      String stage = SeedSummary.lastStage(ours);
       table.add(row(paper, stage, ours.fineTuned(), paper.fineTunedTrain(), paper.fineTunedTest()));
     }
     reproduction.asJson().forEach((key, value) -> result.putPOJO(String.valueOf(key), value));
@@ -117,9 +163,5 @@ final class ReproduceCommand extends Subcommand {
         nats(ours.testLow()) + " to " + nats(ours.testHigh()),
         nats(ours.gap()),
         ours.warnings().isEmpty() ? "" : "in doubt");
-  }
-
-  private static String nats(@Nullable Double value) {
-    return value == null ? "?" : Console.format("%.2f", value);
   }
 }

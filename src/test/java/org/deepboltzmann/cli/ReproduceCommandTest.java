@@ -2,6 +2,7 @@ package org.deepboltzmann.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -41,6 +42,28 @@ class ReproduceCommandTest {
         results,
         new ObjectMapper().readTree(folder.resolve("out/results.json").toFile()).get("results"));
     Outcome.of(folder, "reproduce mnist --seed 2" + TOY).failed(2, "other settings");
+  }
+
+  @Test
+  void moreSeedsAddToTheFinishedOnes() throws IOException {
+    noise("train-images-idx3-ubyte", 10, 4, 4);
+    Tables.bits(folder.resolve("data/binarized_mnist_test.amat"), 6, 16);
+    String command = "reproduce mnist --rows dbn --seed 4" + TOY + " --seeds ";
+    assertTrue(Outcome.of(folder, command + 1).succeeded().out().contains("-85.97"));
+    Outcome two = Outcome.of(folder, command + "2 --json");
+    assertEquals(1, two.err().lines().filter(line -> line.startsWith("Row dbn")).count());
+    JsonNode json = two.json();
+    JsonNode fifth =
+        new ObjectMapper().readTree(folder.resolve("out/seed-5/results.json").toFile());
+    assertEquals(fifth, json.at("/seeds/1"));
+    double first = json.at("/seeds/0/results/0/fine_tuned/test").asDouble();
+    double second = fifth.at("/results/0/fine_tuned/test").asDouble();
+    assertNotEquals(first, second);
+    assertEquals((first + second) / 2, json.at("/summary/0/mean").asDouble(), 1e-9);
+    assertEquals(Math.min(first, second), json.at("/summary/0/lowest").asDouble());
+    assertEquals(Math.max(first, second), json.at("/summary/0/highest").asDouble());
+    Outcome.of(folder, command + 0).failed(2, "--seeds");
+    Outcome.of(folder, "reproduce norb --seeds 2" + TOY).failed(2, "other features");
   }
 
   @Test

@@ -25,7 +25,10 @@ class ConformanceTest {
 
   @Test
   void anEngineThatSkipsItsOperationsFailsEveryCase() {
-    Engine idle = skipping(List.of("input", "update", "anneal", "ascend", "gather", "remember"));
+    Engine idle =
+        skipping(
+            List.of(
+                "input", "update", "anneal", "ascend", "gather", "remember", "activate", "add"));
     List<Conformance.Difference> differences = Suite.check(idle);
     assertTrue(differences.size() > 20);
     assertEquals(List.of(), differences.stream().filter(Conformance.Difference::passed).toList());

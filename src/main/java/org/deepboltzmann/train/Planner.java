@@ -28,17 +28,6 @@ final class Planner {
   /** Pretraining's steps where it is outside the smooth basis, and longer would fit noise. */
   private static final int BRIEF = 100;
 
-  /** More tells of clusters, which fast learning sharpens until chains cannot cross them. */
-  private static final double MOST_SPREAD_TO_DAMP = 6;
-
-  /** In denser rows, a high rate gathers more noise than it learns. */
-  private static final double MOST_DENSITY_TO_DAMP = 0.2;
-
-  /**
-   * Twice MNIST's. A unit's input moves with the cells that are on, and so does a step's effect.
-   */
-  private static final double MOST_CELLS_ON_TO_DAMP = 200;
-
   private final Choices choices;
   private final Shares shares;
   private final Units units;
@@ -63,9 +52,6 @@ final class Planner {
 
   /** Whether the columns are a genome's sites, with too few rows to spare any. */
   private final boolean sites;
-
-  /** Whether a run that pretrains has a {@link Damping}. */
-  private final boolean dampable;
 
   /** The default recipe's cases. */
   private enum Shape {
@@ -108,23 +94,6 @@ final class Planner {
     this.spread = Spread.of(data);
     this.alignmentDecay = 0.2 / Math.sqrt(WeightedRows.worth(data));
     this.weighted = data instanceof WeightedRows;
-    this.dampable =
-        !paper
-            && shape == Shape.LARGE
-            && !units.has(Units.Kind.GAUSSIAN)
-            && suitsAHighRate()
-            && settles()
-            && spread <= MOST_SPREAD_TO_DAMP
-            && Spread.density(data)
-                <= Math.min(MOST_DENSITY_TO_DAMP, MOST_CELLS_ON_TO_DAMP / units.count());
-  }
-
-  /** A given rate or decay is that of plain steps, and fewer rows or chains are too noisy. */
-  private boolean suitsAHighRate() {
-    return choices.learningRate == null
-        && choices.weightDecay == null
-        && batch >= BATCH
-        && requireNonNullElse(choices.chains, BATCH) >= BATCH;
   }
 
   private static Shape shape(Encoding encoding, int rows) {
@@ -164,11 +133,10 @@ final class Planner {
         !paper && !sites);
   }
 
-  /** Over many visible units, hidden ones that start half on stay so, and say little each. */
+  /** Over many Gaussian units, hidden ones that start half on stay so, and say little each. */
   private double initialBias(int layer) {
     boolean gaussian = units.segments().stream().allMatch(s -> s.kind() == Units.Kind.GAUSSIAN);
-    boolean sparse = dampable || (!paper && shape == Shape.LARGE && gaussian);
-    return layer == 1 && sparse ? -4 : keptAlive(layer) ? -2 : 0;
+    return !paper && layer == 1 && shape == Shape.LARGE && gaussian ? -4 : 0;
   }
 
   private Stage paperRbm(int layer) {
@@ -184,7 +152,7 @@ final class Planner {
   }
 
   private Stage paperFineTuning() {
-    Optimiser optimiser = new Optimiser(Rule.MOMENTUM, false, 0.0002, 0, false, 0, matlab);
+    Optimiser optimiser = new Optimiser(Rule.MOMENTUM, false, 0.0002, 0, false, matlab);
     Pace pace = new Pace(0.001, 0, 1, 1.000015, 5L * stepsPerEpoch());
     return new Stage(300, batch, Negative.persistent(100, 5), 10, false, optimiser, pace);
   }
@@ -213,7 +181,7 @@ final class Planner {
     return pretraining(
         pretrainingEpochs(large ? 6000 : shape == Shape.LABELLED ? BRIEF : 1000),
         Negative.persistent(100, 3),
-        new Optimiser(Rule.MOMENTUM, !large || keptAlive(layer), 0.0001, 0),
+        new Optimiser(Rule.MOMENTUM, !large, 0.0001, 0),
         Pace.trapezoid(scaled(0.005, layer), 0, 0.5));
   }
 
@@ -221,8 +189,9 @@ final class Planner {
     long upper = choices.hidden.stream().skip(1).mapToLong(size -> size).sum();
     boolean warm = upper > 0 && !weighted && Short.BYTES * upper * rows <= MAX_MEMO_BYTES;
     // The full rate needs the sparse upper layers that pretraining leaves: it saturates dense ones.
-    double most = units.has(Units.Kind.GAUSSIAN) ? 0.005 : pretrain && settles() ? 0.2 : 0.05;
-    boolean damped = pretrain && dampable;
+    boolean settled = pretrain && firstRbm().steps(rows) >= 2000;
+    double most = units.has(Units.Kind.GAUSSIAN) ? 0.005 : settled ? 0.2 : 0.05;
+    double rate = Math.min(most, 1.2 / spread);
     int epochs = requireNonNullElse(choices.epochs, epochsFor(60_000));
     // A long run sharpens the model until briefly run chains miss a mode, which then grows heavy.
     int sweeps = (long) epochs * stepsPerEpoch() > 30_000 ? 15 : 5;
@@ -232,17 +201,8 @@ final class Planner {
         Negative.persistent(100, sweeps),
         warm ? 3 : 10,
         warm,
-        new Optimiser(Rule.PLAIN, true, damped ? 3e-5 : 5e-5, 0.1, false, damped ? 0.3 : 0, false),
-        Pace.trapezoid(damped ? 1 : Math.min(most, 1.2 / spread), 100, 1 / 3.0));
-  }
-
-  private boolean settles() {
-    return firstRbm().steps(rows) >= 2000;
-  }
-
-  /** A wide upper layer loosens the mean-field bound if it is kept alive; a narrow one does not. */
-  private boolean keptAlive(int layer) {
-    return layer > 1 && dampable && choices.hidden.get(layer - 1) < choices.hidden.get(layer - 2);
+        new Optimiser(Rule.PLAIN, true, 0.00005, 0.1),
+        Pace.trapezoid(rate, 100, 1 / 3.0));
   }
 
   private Stage alignmentFineTuning() {
@@ -266,7 +226,7 @@ final class Planner {
         new Negative(Origin.PERSISTENT_CHAINS, 300, 10, 50),
         2,
         false,
-        new Optimiser(Rule.ADAM, true, Math.max(4e-5, 0.06 / rows), 0.5, true, 0, false),
+        new Optimiser(Rule.ADAM, true, Math.max(4e-5, 0.06 / rows), 0.5, true, false),
         Pace.trapezoid(0.01, 100, 1 / 3.0),
         new Opening(opening / (double) steps, 2, 20, 400, 0.03));
   }

@@ -134,14 +134,11 @@ final class StageRun {
   private void requireFinite(Learner learner) {
     if (learner.parameters().diverged()) {
       String advice = folder == null ? "" : folder.advice();
-      String remedy = stage.optimiser().damping() > 0 ? "%s of 0.1" : "lower %s";
       throw new RunFailedException(
           fineTuning
               ? Message.of(
-                  "Fine-tuning diverged by step %d: use a " + remedy + ".%s",
-                  run.step,
-                  Setting.LEARNING_RATE,
-                  advice)
+                  "Fine-tuning diverged by step %d: use a lower %s.%s",
+                  run.step, Setting.LEARNING_RATE, advice)
               : Message.of(
                   "Pretraining layer %d diverged: use %s.%s",
                   number, Setting.PRETRAIN_EPOCHS.with(0), advice));

@@ -3,7 +3,6 @@ package org.deepboltzmann.train;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.deepboltzmann.internal.sequence.Locus;
@@ -20,8 +19,8 @@ class PlannerTest {
 
   @ParameterizedTest
   @CsvSource({
-    "true, 10, 30, 1, 5",
-    "true, 10, 100, 1, 15",
+    "true, 10, 30, 0.2, 5",
+    "true, 10, 100, 0.2, 15",
     "true, 1, 1, 0.05, 5",
     "false, 10, 30, 0.05, 5"
   })
@@ -35,48 +34,6 @@ class PlannerTest {
         new Planner(choices, Encoding.of(LARGE.units()), LARGE, false).plan(pretrain).fineTuning();
     assertEquals(rate, stage.pace().rate());
     assertEquals(sweeps, stage.negative().sweeps());
-  }
-
-  /** Rows have their first cells on in one of two clusters, and their last cells in both. */
-  @ParameterizedTest
-  @CsvSource({"20, 0, , 1, 0.3", "28, 0, , 0.171, 0", "0, 60, , 0.2, 0", "20, 0, 0.1, 0.1, 0"})
-  void onlySparseRowsWithoutStrongClustersAreDamped(
-      int clustered, int constant, Double given, double rate, double damping) {
-    float[] cells = new float[512];
-    Arrays.fill(cells, 0, clustered, 1);
-    Arrays.fill(cells, 256 - constant, 256, 1);
-    Arrays.fill(cells, 512 - constant, 512, 1);
-    int[] halves = IntStream.range(0, 20_000).map(row -> row / 10_000).toArray();
-    Rows rows = Rows.of(Units.binary(256), cells).select(halves);
-    Choices choices = new Choices();
-    choices.hidden = List.of(30, 10);
-    choices.learningRate = given;
-    Plan plan = new Planner(choices, Encoding.of(rows.units()), rows, false).plan(true);
-    assertEquals(rate, plan.fineTuning().pace().rate(), 0.001);
-    assertEquals(damping, plan.fineTuning().optimiser().damping());
-    assertEquals(damping > 0 ? List.of(-4.0, -2.0) : List.of(0.0, 0.0), plan.initialBiases());
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "200, 100, 100, , 0.3",
-    "201, 100, 100, , 0",
-    "200, 99, 100, , 0",
-    "200, 100, 99, , 0",
-    "200, 100, 100, 0.0002, 0"
-  })
-  void noisyStepsAndAGivenDecayAreNotDamped(
-      int on, int batch, int chains, Double decay, double damping) {
-    float[] cells = new float[2048];
-    Arrays.fill(cells, 0, on, 1);
-    Rows rows = Rows.of(Units.binary(2048), cells).select(new int[20_000]);
-    Choices choices = new Choices();
-    choices.hidden = List.of(30, 10);
-    choices.batchSize = batch;
-    choices.chains = chains;
-    choices.weightDecay = decay;
-    Plan plan = new Planner(choices, Encoding.of(rows.units()), rows, false).plan(true);
-    assertEquals(damping, plan.fineTuning().optimiser().damping());
   }
 
   @ParameterizedTest
@@ -112,14 +69,13 @@ class PlannerTest {
     "GAUSSIAN, 10000, DEFAULT, -2",
     "GAUSSIAN, 10000, PAPER, 0",
     "GAUSSIAN, 9999, DEFAULT, 0",
-    "BINARY, 10000, DEFAULT, -2",
-    "BINARY, 10000, PAPER, 0"
+    "BINARY, 10000, DEFAULT, 0"
   })
-  void onlyLargeDataStartsItsFirstLayerSparse(
+  void onlyLargeGaussianDataStartsItsFirstLayerSparse(
       Units.Kind kind, int count, Recipe recipe, float bias) {
     Units units = new Units(List.of(new Units.Segment(kind, 0, 256)));
     Choices choices = new Choices();
-    choices.hidden = List.of(3, 4);
+    choices.hidden = List.of(3, 2);
     choices.shares = Shares.parse("1/2,1/2");
     choices.recipe = recipe;
     Rows rows = Rows.of(units, new float[256]).select(new int[count]);

@@ -10,9 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -26,7 +24,6 @@ import org.deepboltzmann.model.Encoding;
 import org.deepboltzmann.model.Listener;
 import org.deepboltzmann.model.Rows;
 import org.deepboltzmann.model.RunFailedException;
-import org.deepboltzmann.model.Units;
 import org.deepboltzmann.train.Trainer.Existing;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -44,7 +41,7 @@ class ResumeTest {
 
   /**
    * Between them: momentum, Adam, averages, offsets, an early stop, memos, short batches, rising
-   * sweeps, sparsity and damping.
+   * sweeps and sparsity.
    */
   static Stream<Setting> settings() {
     return Stream.of(
@@ -64,25 +61,7 @@ class ResumeTest {
         new Setting(SMALL, () -> Trainer.layers(5, 4).pretrainEpochs(20).gibbsSteps(1).chains(10)),
         new Setting(
             Tiny.clusters(1, 10_050, 256),
-            () -> Trainer.layers(5, 4).pretrainEpochs(1).epochs(2).chains(10)),
-        new Setting(sparse(), () -> Trainer.layers(5, 4).pretrainEpochs(20).epochs(2)));
-  }
-
-  @Test
-  void theSparseSettingIsDamped() {
-    Choices choices = new Choices();
-    choices.hidden = List.of(5, 4);
-    choices.pretrainEpochs = 20;
-    choices.epochs = 2;
-    Plan plan = new Planner(choices, Encoding.binary(256), sparse(), false).plan(true);
-    assertTrue(plan.fineTuning().optimiser().damping() > 0);
-  }
-
-  private static Rows sparse() {
-    Random random = new Random(1);
-    float[] cells = new float[100 * 256];
-    random.ints(2000, 0, cells.length).forEach(cell -> cells[cell] = 1);
-    return Rows.of(Units.binary(256), cells).select(random.ints(10_050, 0, 100).toArray());
+            () -> Trainer.layers(5, 4).pretrainEpochs(1).epochs(2).chains(10)));
   }
 
   @ParameterizedTest

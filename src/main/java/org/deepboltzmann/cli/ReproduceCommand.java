@@ -6,12 +6,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.eval.Evaluator;
 import org.deepboltzmann.internal.io.Refusal;
 import org.deepboltzmann.jobs.PaperTable;
+import org.deepboltzmann.jobs.RateSearch;
 import org.deepboltzmann.jobs.Reproduce;
 import org.deepboltzmann.jobs.Reproduction;
 import org.deepboltzmann.jobs.Reproduction.Bounds;
@@ -65,6 +67,13 @@ final class ReproduceCommand extends Subcommand {
       description = "Give means and ranges over so many seeds, from --seed up.")
   @Nullable Integer seeds;
 
+  @Option(
+      names = "--search",
+      split = ",",
+      paramLabel = "X",
+      description = "Factors on pretraining's rates. Each row takes its best on held-out images.")
+  List<Double> search = new ArrayList<>();
+
   @Mixin ScheduleFlags schedule = new ScheduleFlags();
 
   @Option(names = "--temperatures", paramLabel = "N", description = "AIS's steps" + DEFAULT)
@@ -84,10 +93,11 @@ final class ReproduceCommand extends Subcommand {
     }
     Outputs.checkFolder(out);
     try (Engine engine = engines.open(schedule.tf32, console)) {
+      Map<String, Double> scales = search.isEmpty() ? Map.of() : searchRates(settings, engine);
       if (seeds == null) {
-        print(Reproduce.run(settings, rows, data, out, engine, console));
+        print(Reproduce.run(settings, rows, scales, data, out, engine, console));
       } else {
-        printSeeds(runSeeds(seeds, engine));
+        printSeeds(runSeeds(seeds, scales, engine));
       }
     } catch (CancellationException e) {
       throw new Failures.Resumable("repeat the command", e);
@@ -100,13 +110,24 @@ final class ReproduceCommand extends Subcommand {
         paperTable, schedule.recipe, schedule.pretrainEpochs, epochs, temperatures, seedValue);
   }
 
-  private List<Reproduction> runSeeds(int count, Engine engine) {
+  private Map<String, Double> searchRates(Settings settings, Engine engine) {
+    RateSearch found =
+        RateSearch.run(settings, rows, search, data, out.resolve("search"), engine, console);
+    SearchSummary summary = new SearchSummary(found);
+    summary.addTo(result.putArray("search"));
+    console.table(summary.table());
+    console.print("");
+    return found.best();
+  }
+
+  private List<Reproduction> runSeeds(int count, Map<String, Double> scales, Engine engine) {
     List<Reproduction> all = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       long next = seed.value + i;
       console.note("Seed " + next + ".");
       all.add(
-          Reproduce.run(settings(next), rows, data, out.resolve("seed-" + next), engine, console));
+          Reproduce.run(
+              settings(next), rows, scales, data, out.resolve("seed-" + next), engine, console));
     }
     return all;
   }

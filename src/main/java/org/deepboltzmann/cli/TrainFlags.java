@@ -36,6 +36,12 @@ final class TrainFlags {
 
   @Mixin ScheduleFlags schedule = new ScheduleFlags();
 
+  @Option(
+      names = "--pretrain-rate-scale",
+      paramLabel = "X",
+      description = "A factor on each of pretraining's rates.")
+  @Nullable Double pretrainRateScale;
+
   @Option(names = "--batch-size", paramLabel = "N", description = "Rows in a step.")
   @Nullable Integer batchSize;
 
@@ -168,12 +174,16 @@ final class TrainFlags {
     if (shares != null || (schedule.pretrainEpochs != null && schedule.pretrainEpochs > 0)) {
       listener.warning("--init skips pretraining, so --shares and --pretrain-epochs do nothing.");
     }
+    if (pretrainRateScale != null) {
+      listener.warning("--init skips pretraining, so --pretrain-rate-scale does nothing.");
+    }
     return Trainer.from(initial);
   }
 
   private Trainer configure(Trainer trainer) {
     ifSet(shares, trainer::shares);
     ifSet(schedule.pretrainEpochs, trainer::pretrainEpochs);
+    ifSet(pretrainRateScale, trainer::pretrainRateScale);
     ifSet(schedule.epochs, trainer::epochs);
     ifSet(predictorEpochs, trainer::predictorEpochs);
     ifSet(batchSize, trainer::batchSize);

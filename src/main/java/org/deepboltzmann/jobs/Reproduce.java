@@ -3,6 +3,8 @@ package org.deepboltzmann.jobs;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.eval.BeliefNetwork;
 import org.deepboltzmann.eval.Evaluator;
@@ -40,13 +42,20 @@ public final class Reproduce {
   private static final int NORB_FEATURES = 4000;
 
   private final Settings settings;
+  private final Map<String, Double> rateScales;
   private final Path out;
   private final Engine engine;
   private final Listener listener;
   private final Evaluator evaluator;
 
-  private Reproduce(Settings settings, Path out, Engine engine, Listener listener) {
+  Reproduce(
+      Settings settings,
+      Map<String, Double> rateScales,
+      Path out,
+      Engine engine,
+      Listener listener) {
     this.settings = settings;
+    this.rateScales = rateScales;
     this.out = out;
     this.engine = engine;
     this.listener = listener;
@@ -59,23 +68,48 @@ public final class Reproduce {
    *
    * @param data a folder that holds the data's files, or folders that do
    */
-  @SuppressWarnings("try")
   public static Reproduction run(
       Settings settings, List<String> rows, Path data, Path out, Engine engine, Listener listener) {
+    return run(settings, rows, Map.of(), data, out, engine, listener);
+  }
+
+  /**
+   * The same, with a factor on pretraining's rates for some rows, as a {@link RateSearch} gives.
+   */
+  public static Reproduction run(
+      Settings settings,
+      List<String> rows,
+      Map<String, Double> rateScales,
+      Path data,
+      Path out,
+      Engine engine,
+      Listener listener) {
     List<PaperTable.Row> wanted = settings.table().rows(rows);
-    Reproduce job = new Reproduce(settings, out, engine, listener);
+    Reproduce job = new Reproduce(settings, rateScales, out, engine, listener);
     PaperData files =
         settings.table() == PaperTable.MNIST ? PaperData.mnist(data) : PaperData.norb(data);
+    return job.complete(wanted, files);
+  }
+
+  @SuppressWarnings("try")
+  Reproduction complete(List<PaperTable.Row> wanted, PaperData files) {
     try (FolderLock lock = FolderLock.acquire(out)) {
-      return job.complete(wanted, files);
+      return addMissing(wanted, files);
     }
   }
 
-  private Reproduction complete(List<PaperTable.Row> wanted, PaperData files) {
+  private Reproduction addMissing(List<PaperTable.Row> wanted, PaperData files) {
     Path file = out.resolve(RESULTS_NAME);
     Reproduction done = Reproduction.resume(file, settings, files.digest(), files.notes());
     List<PaperTable.Row> left = new ArrayList<>(wanted);
-    done.results().forEach(result -> left.remove(result.paper()));
+    for (Result result : done.results()) {
+      Double scale = rateScales.get(result.paper().name());
+      if (left.remove(result.paper()) && !Objects.equals(scale, result.rateScale())) {
+        throw Refusal.of(
+            "%s has row %s with other pretraining rates: choose another folder.",
+            file, result.paper().name());
+      }
+    }
     boolean pixels = settings.table() == PaperTable.NORB && !left.isEmpty();
     PaperData data = pixels ? norbFeatures(files) : files;
     String features = pixels ? Digest.of(data.train()) : null;
@@ -103,11 +137,13 @@ public final class Reproduce {
 
   private Result machine(PaperTable.Row row, PaperData data) {
     Trainer trainer = Trainer.layers(row.layers().stream().mapToInt(size -> size).toArray());
+    Double scale = rateScales.get(row.name());
+    trainer.pretrainRateScale(Objects.requireNonNullElse(scale, 1.0));
     Training training =
         train(trainer.shares(row.shares()), row.name(), data.encoding(), data.train());
     Bounds pretrained = bounds(training.pretrained(), data);
-    return new Result(
-        row, pretrained, bounds(training.model(), data), training.seconds(), engine.detail());
+    Bounds fineTuned = settings.epochs() == 0 ? pretrained : bounds(training.model(), data);
+    return new Result(row, pretrained, fineTuned, training.seconds(), engine.detail(), scale);
   }
 
   /** Each RBM is trained by itself, by the recipe that a whole DBM gets. */

@@ -16,6 +16,7 @@ import org.deepboltzmann.eval.Partition;
 import org.deepboltzmann.internal.io.AtomicFile;
 import org.deepboltzmann.internal.io.Refusal;
 import org.deepboltzmann.model.BadInputException;
+import org.deepboltzmann.model.Mode;
 import org.deepboltzmann.train.Recipe;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +64,8 @@ public record Reproduction(
    * @param testLow the test bound at the top of log Z's interval of 3 standard errors
    * @param testHigh at its bottom, which may be undefined
    * @param gap log Z from annealing backwards, less log Z from annealing forwards
+   * @param skew what the training rows lose because the modes' weights are not their shares; null
+   *     if not recorded, or if a mode that holds rows could not be weighed
    */
   public record Bounds(
       double train,
@@ -71,7 +74,19 @@ public record Reproduction(
       @Nullable Double testHigh,
       double logZ,
       double gap,
-      List<String> warnings) {
+      List<String> warnings,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double skew) {
+    public Bounds(
+        double train,
+        double test,
+        double testLow,
+        @Nullable Double testHigh,
+        double logZ,
+        double gap,
+        List<String> warnings) {
+      this(train, test, testLow, testHigh, logZ, gap, warnings, null);
+    }
+
     static Bounds of(Likelihood train, Likelihood test) {
       Partition z = test.partition();
       double unnormalised = test.logProb() + z.logZ();
@@ -82,7 +97,18 @@ public record Reproduction(
           z.low().isPresent() ? Double.valueOf(unnormalised - z.low().getAsDouble()) : null,
           z.logZ(),
           z.reverse().orElseThrow() - z.logZ(),
-          Stream.concat(train.warnings().stream(), test.warnings().stream()).distinct().toList());
+          Stream.concat(train.warnings().stream(), test.warnings().stream()).distinct().toList(),
+          skew(train.modes()));
+    }
+
+    /** The Kullback–Leibler divergence of the modes' weights from their shares. */
+    static @Nullable Double skew(List<Mode> modes) {
+      double sum =
+          modes.stream()
+              .filter(mode -> mode.share() > 0)
+              .mapToDouble(mode -> mode.share() * Math.log(mode.share() / mode.weight()))
+              .sum();
+      return modes.isEmpty() || !Double.isFinite(sum) ? null : Double.valueOf(sum);
     }
   }
 
@@ -92,13 +118,24 @@ public record Reproduction(
    * @param pretrained null for the Deep Belief Network
    * @param seconds spent training
    * @param engine the device, or the CPU engine's threads, that finished the row
+   * @param rateScale the factor on pretraining's rates; null for the recipe's own
    */
   public record Result(
       PaperTable.Row paper,
       @Nullable Bounds pretrained,
       Bounds fineTuned,
       double seconds,
-      String engine) {}
+      String engine,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double rateScale) {
+    public Result(
+        PaperTable.Row paper,
+        @Nullable Bounds pretrained,
+        Bounds fineTuned,
+        double seconds,
+        String engine) {
+      this(paper, pretrained, fineTuned, seconds, engine, null);
+    }
+  }
 
   public Reproduction {
     notes = List.copyOf(notes);

@@ -125,7 +125,7 @@ final class Checkpoint {
     List<String> changes = new ArrayList<>();
     Map<String, String> all = new TreeMap<>(now);
     all.putIfAbsent(TARGET, Choices.NOT_SET);
-    all.putIfAbsent(Choices.PREDICTOR_EPOCHS, Choices.NOT_SET);
+    Choices.OPTIONAL.forEach(name -> all.putIfAbsent(name, Choices.NOT_SET));
     all.forEach(
         (name, value) -> {
           String was = saved.getOrDefault(name, Choices.NOT_SET);

@@ -10,11 +10,16 @@ import org.jspecify.annotations.Nullable;
 final class Choices {
   static final String NOT_SET = "not set";
 
-  static final String PREDICTOR_EPOCHS = "predictor-epochs";
+  private static final String PREDICTOR_EPOCHS = "predictor-epochs";
+  private static final String RATE_SCALE = "pretrain-rate-scale";
+
+  /** The choices that are named only when they are made, as the first release had none of them. */
+  static final List<String> OPTIONAL = List.of(PREDICTOR_EPOCHS, RATE_SCALE);
 
   List<Integer> hidden = List.of();
   Recipe recipe = Recipe.DEFAULT;
   long seed = 1;
+  double rateScale = 1;
   @Nullable Shares shares;
   @Nullable Integer pretrainEpochs;
   @Nullable Integer epochs;
@@ -43,6 +48,9 @@ final class Choices {
     put(named, "weight-decay", weightDecay);
     if (predictorEpochs != null) {
       put(named, PREDICTOR_EPOCHS, predictorEpochs);
+    }
+    if (rateScale != 1) {
+      put(named, RATE_SCALE, rateScale);
     }
     return named;
   }

@@ -300,7 +300,7 @@ final class Planner {
 
   /** The gradient leaves out an RBM's factors, so the rate makes up for them. */
   private double scaled(double rate, int layer) {
-    return rate / (shares.up(layer) * shares.down(layer));
+    return choices.rateScale * rate / (shares.up(layer) * shares.down(layer));
   }
 
   private int stepsPerEpoch() {

@@ -120,6 +120,14 @@ public final class Trainer {
     return this;
   }
 
+  /** Multiplies the recipe's learning rate for each layer's RBM. */
+  public Trainer pretrainRateScale(double factor) {
+    boolean usable = factor > 0 && Double.isFinite(factor);
+    Refusal.unless(usable, "The scale of pretraining's rates must be above 0, not %s.", factor);
+    choices.rateScale = factor;
+    return this;
+  }
+
   /**
    * Epochs of fine-tuning. If this is not set, the default recipe holds some rows out and keeps the
    * model that does best on them.

@@ -67,6 +67,29 @@ class ReproduceCommandTest {
   }
 
   @Test
+  void aSearchChoosesOnHeldOutRowsAndTrainsWithItsChoice() throws IOException {
+    noise("train-images-idx3-ubyte", 12, 4, 4);
+    Tables.bits(folder.resolve("data/binarized_mnist_test.amat"), 6, 16);
+    String command = "reproduce mnist --rows 2009-2" + TOY.replace("--epochs 1", "--epochs 0");
+    JsonNode json = Outcome.of(folder, command + " --json --search 0.5,2").json();
+    assertEquals(List.of("0.5", "2.0"), json.get("search").findValuesAsText("rate_scale"));
+    assertNotEquals(json.at("/search/0/held_out"), json.at("/search/1/held_out"));
+    String chosen = json.at("/search/0/chosen").asBoolean() ? "0.5" : "2.0";
+    assertEquals(chosen, json.at("/results/0/rate_scale").asText());
+    Map<String, String> tried = provenance("out/search/scale-" + chosen + "/2009-2");
+    Map<String, String> kept = provenance("out/2009-2");
+    assertEquals(List.of("10", "12"), List.of(tried.get("rows"), kept.get("rows")));
+    assertEquals(chosen, kept.get("pretrain-rate-scale"));
+    Outcome.of(folder, command).failed(2, "other pretraining rates");
+    Outcome.of(folder, command + " --search 1,0").failed(2, "above 0");
+    Outcome.of(folder, "reproduce norb --search 1" + TOY).failed(2, "Only MNIST");
+  }
+
+  private Map<String, String> provenance(String run) {
+    return ModelFile.read(folder.resolve(run).resolve(ModelFile.MODEL_NAME)).provenance();
+  }
+
+  @Test
   void norbSaysWhatComparesWithThePaper() throws IOException {
     noise("toy-training-dat.mat", 4, 2, 3, 3);
     noise("toy-testing-dat.mat", 2, 2, 3, 3);

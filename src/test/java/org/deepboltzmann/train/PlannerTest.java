@@ -12,6 +12,7 @@ import org.deepboltzmann.model.Rows;
 import org.deepboltzmann.model.Units;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class PlannerTest {
   private static final Rows LARGE =
@@ -34,6 +35,23 @@ class PlannerTest {
         new Planner(choices, Encoding.of(LARGE.units()), LARGE, false).plan(pretrain).fineTuning();
     assertEquals(rate, stage.pace().rate());
     assertEquals(sweeps, stage.negative().sweeps());
+  }
+
+  @ParameterizedTest
+  @EnumSource(Recipe.class)
+  void theRateScaleMovesEveryRbmAndNotFineTuning(Recipe recipe) {
+    Choices choices = new Choices();
+    choices.hidden = List.of(500, 500, 1000);
+    choices.recipe = recipe;
+    Plan usual = new Planner(choices, Encoding.of(LARGE.units()), LARGE, false).plan(true);
+    choices.rateScale = 0.25;
+    Plan slow = new Planner(choices, Encoding.of(LARGE.units()), LARGE, false).plan(true);
+    for (int rbm = 0; rbm < 3; rbm++) {
+      assertEquals(
+          usual.pretraining().get(rbm).pace().rate() / 4,
+          slow.pretraining().get(rbm).pace().rate());
+    }
+    assertEquals(usual.fineTuning(), slow.fineTuning());
   }
 
   @ParameterizedTest

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.deepboltzmann.data.Dataset;
 import org.deepboltzmann.engine.spi.Philox;
@@ -53,6 +54,19 @@ public record PaperData(
         pixels.of(test.rows()),
         digest(train, test),
         List.of(source + ": only the rows' order and gaps compare with the paper's."));
+  }
+
+  /** The training rows alone, with their last sixth in place of the test rows. */
+  public PaperData heldOut() {
+    int count = train.count();
+    Refusal.unless(count >= 6, "%d training rows are too few to hold a sixth out.", count);
+    int kept = count - count / 6;
+    return new PaperData(
+        encoding,
+        train.select(IntStream.range(0, kept).toArray()),
+        train.select(IntStream.range(kept, count).toArray()),
+        digest + "-held-out",
+        List.of("Here the test rows are the last sixth of the training rows."));
   }
 
   /** The same rows as another model's features, with a note that gives their scores a scale. */

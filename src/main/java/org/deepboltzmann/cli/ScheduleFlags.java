@@ -6,7 +6,10 @@ import picocli.CommandLine.Option;
 
 /** Which recipe trains a model, for how long, and how precisely. */
 final class ScheduleFlags {
-  @Option(names = "--recipe", paramLabel = "NAME", description = "default, paper or matlab.")
+  @Option(
+      names = "--recipe",
+      paramLabel = "NAME",
+      description = "default, paper, matlab or damped.")
   Recipe recipe = Recipe.DEFAULT;
 
   @Option(

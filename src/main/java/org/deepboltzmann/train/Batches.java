@@ -56,6 +56,7 @@ final class Batches {
       int later = step - stage.opening().steps(total);
       boolean contrastive = later < 0 && step % stage.opening().period() != 0;
       count = Math.min(count, later < 0 ? Math.min(-later, opening(step)) : persist(step, later));
+      count = Math.min(count, damp(step));
       List<Tick> ticks =
           IntStream.range(step, step + count).mapToObj(at -> stage.tick(at, total)).toList();
       int[] chosen = Arrays.copyOfRange(order(step / perEpoch), start, start + count * size);
@@ -85,6 +86,18 @@ final class Batches {
       learner.restartChains(step);
     }
     return lifetime - later % lifetime;
+  }
+
+  /** Fits the damping if that is due, and gives the steps until it next is. Layers settle down. */
+  private int damp(int step) {
+    if (stage.optimiser().damping() == 0) {
+      return Integer.MAX_VALUE;
+    }
+    int period = Math.max(64, Math.min(1024, Integer.highestOneBit(step / 4)));
+    if (step % period == 0) {
+      learner.fitDamping();
+    }
+    return period - step % period;
   }
 
   private int[] order(int epoch) {

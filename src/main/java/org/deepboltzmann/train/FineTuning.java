@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.deepboltzmann.engine.Engine;
 import org.deepboltzmann.engine.spi.Matrix;
 import org.deepboltzmann.engine.spi.Memo;
@@ -32,6 +33,7 @@ final class FineTuning implements Learner {
   private static final int HELD_OUT_ROWS_TO_SCORE = 500;
 
   private static final int ROWS_FOR_MEANS = 500;
+  private static final int ROWS_FOR_AXES = 1000;
   private static final Site DATA = Site.of(Purpose.DATA, Plan.FINE_TUNING);
   private static final Site GIBBS = Site.of(Purpose.TRAINING, Plan.FINE_TUNING);
   private static final Site START = Site.of(Purpose.CHAIN_START, Plan.FINE_TUNING);
@@ -80,16 +82,26 @@ final class FineTuning implements Learner {
   @Override
   public void start() {
     restartChains(0);
+    survey(ROWS_FOR_MEANS, null, rows -> parameters.centreOn(rows.means(), rows.present()));
+  }
+
+  @Override
+  public void fitDamping() {
+    survey(ROWS_FOR_AXES, DATA, rows -> parameters.dampAlong(rows.means()));
+  }
+
+  /** Hands over the posteriors of rows that are spaced evenly through the data. */
+  private void survey(int rows, @Nullable Site draw, Consumer<MeanField> use) {
     try (Scope brief = new Scope(engine)) {
-      MeanField posterior = new MeanField(network, store, ROWS_FOR_MEANS, brief);
+      MeanField posterior = new MeanField(network, store, rows, brief);
       engine.run(
-          Batches.spread(seed, store, ROWS_FOR_MEANS),
+          Batches.spread(seed, store, rows),
           () -> {
-            posterior.observe(null);
+            posterior.observe(draw);
             posterior.passUpward();
             posterior.sweep(COLD_SWEEPS);
           });
-      parameters.centreOn(posterior.means(), posterior.present());
+      use.accept(posterior);
     }
   }
 

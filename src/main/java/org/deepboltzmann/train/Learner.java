@@ -30,6 +30,9 @@ interface Learner extends Resumable {
   /** The same, from noise. */
   default void scatterChains(int step) {}
 
+  /** Fits the {@link Damping} to the layers as they now are. */
+  default void fitDamping() {}
+
   Scores measure();
 
   Parameters parameters();

@@ -30,6 +30,7 @@ final class Parameters {
   private final List<Parameter> weights = new ArrayList<>();
   private final List<Parameter> biases = new ArrayList<>();
   private final List<Matrix> offsets = new ArrayList<>();
+  private final List<Damping> dampings = new ArrayList<>();
   private final Map<String, Matrix> state = new LinkedHashMap<>();
 
   /** If there is one, the visible layer's parameters are coefficients of it. */
@@ -57,6 +58,11 @@ final class Parameters {
       }
       if (optimiser.centred()) {
         offsets.add(named("offsets." + l, scope.matrix(1, bias.columns())));
+      }
+      if (optimiser.damping() > 0) {
+        String prefix = "damping." + l + ".";
+        dampings.add(new Damping(network.size(l), optimiser.damping(), scope));
+        dampings.get(l).state().forEach((name, matrix) -> named(prefix + name, matrix));
       }
     }
     this.sparsity = optimiser.sparse() ? new Sparsity(network, scope) : null;
@@ -87,6 +93,13 @@ final class Parameters {
         values[unit] = (float) means[unit];
       }
       offsets.get(l).write(values);
+    }
+  }
+
+  /** Fits each layer's damping, if there is one, to a batch. */
+  void dampAlong(List<Matrix> layers) {
+    for (int l = 0; l < dampings.size(); l++) {
+      dampings.get(l).fit(layers.get(l));
     }
   }
 
@@ -130,7 +143,7 @@ final class Parameters {
       } else if (l > 0 && penalty != null) {
         views.add(penalty.of(l, rows));
       } else {
-        views.add(UnaryOperator.identity());
+        views.add(dampings.isEmpty() ? UnaryOperator.identity() : dampings.get(l).of(rows));
       }
     }
     return views;

@@ -32,6 +32,7 @@ final class Planner {
   private final Shares shares;
   private final Units units;
   private final boolean matlab;
+  private final boolean damped;
 
   /** Whether the recipe is one of the published two. */
   private final boolean paper;
@@ -43,6 +44,7 @@ final class Planner {
   private final int batch;
 
   private final double spread;
+  private final double density;
 
   /** If so, an epoch misses some rows and repeats others, so none has a posterior to keep. */
   private final boolean weighted;
@@ -77,6 +79,7 @@ final class Planner {
     }
     this.units = data.units();
     this.matlab = choices.recipe == Recipe.MATLAB;
+    this.damped = choices.recipe == Recipe.DAMPED;
     this.paper = choices.recipe == Recipe.PAPER || matlab;
     this.shape = shape(encoding, data.count());
     this.sites = shape != Shape.LARGE && !Locus.all(encoding).isEmpty();
@@ -92,6 +95,7 @@ final class Planner {
     this.rows = data.count() - heldOut;
     this.batch = Math.min(rows, requireNonNullElse(choices.batchSize, BATCH));
     this.spread = Spread.of(data);
+    this.density = damped ? Spread.density(data) : 0;
     this.alignmentDecay = 0.2 / Math.sqrt(WeightedRows.worth(data));
     this.weighted = data instanceof WeightedRows;
   }
@@ -118,6 +122,14 @@ final class Planner {
   Plan plan(boolean pretrain) {
     List<Integer> layers = IntStream.rangeClosed(1, pretrain ? shares.depth() : 0).boxed().toList();
     boolean large = shape == Shape.LARGE;
+    Stage fineTuning =
+        chosen(paper ? paperFineTuning() : large ? largeFineTuning(pretrain) : tableFineTuning());
+    if (damped) {
+      DampedLimits.requireKind(large, units);
+      if (choices.learningRate == null && fineTuning.epochs() > 0) {
+        DampedLimits.requireStable(fineTuning, settled(pretrain), spread, density, units);
+      }
+    }
     return new Plan(
         choices.hidden,
         shares.fractions(),
@@ -126,17 +138,23 @@ final class Planner {
         layers.stream().map(l -> paper && l == 1 ? 0.001 : 0.01).toList(),
         layers.stream().map(this::initialBias).toList(),
         !paper,
-        chosen(paper ? paperFineTuning() : large ? largeFineTuning(pretrain) : tableFineTuning()),
+        fineTuning,
         heldOut,
         keepBest,
         // Haplotypes are too many modes to weigh, and wrong weights would skew allele frequencies.
         !paper && !sites);
   }
 
-  /** Over many Gaussian units, hidden ones that start half on stay so, and say little each. */
+  /** Over many visible units, hidden ones that start half on stay so, and say little each. */
   private double initialBias(int layer) {
     boolean gaussian = units.segments().stream().allMatch(s -> s.kind() == Units.Kind.GAUSSIAN);
-    return !paper && layer == 1 && shape == Shape.LARGE && gaussian ? -4 : 0;
+    boolean sparse = damped || (!paper && shape == Shape.LARGE && gaussian);
+    return layer == 1 && sparse ? -4 : keptAlive(layer) ? -2 : 0;
+  }
+
+  /** A wide upper layer loosens the mean-field bound if it is kept alive; a narrow one does not. */
+  private boolean keptAlive(int layer) {
+    return damped && layer > 1 && choices.hidden.get(layer - 1) < choices.hidden.get(layer - 2);
   }
 
   private Stage paperRbm(int layer) {
@@ -152,7 +170,7 @@ final class Planner {
   }
 
   private Stage paperFineTuning() {
-    Optimiser optimiser = new Optimiser(Rule.MOMENTUM, false, 0.0002, 0, false, matlab);
+    Optimiser optimiser = new Optimiser(Rule.MOMENTUM, false, 0.0002, 0, false, 0, matlab);
     Pace pace = new Pace(0.001, 0, 1, 1.000015, 5L * stepsPerEpoch());
     return new Stage(300, batch, Negative.persistent(100, 5), 10, false, optimiser, pace);
   }
@@ -181,28 +199,31 @@ final class Planner {
     return pretraining(
         pretrainingEpochs(large ? 6000 : shape == Shape.LABELLED ? BRIEF : 1000),
         Negative.persistent(100, 3),
-        new Optimiser(Rule.MOMENTUM, !large, 0.0001, 0),
+        new Optimiser(Rule.MOMENTUM, !large || keptAlive(layer), 0.0001, 0),
         Pace.trapezoid(scaled(0.005, layer), 0, 0.5));
   }
 
   private Stage largeFineTuning(boolean pretrain) {
     long upper = choices.hidden.stream().skip(1).mapToLong(size -> size).sum();
     boolean warm = upper > 0 && !weighted && Short.BYTES * upper * rows <= MAX_MEMO_BYTES;
-    // The full rate needs the sparse upper layers that pretraining leaves: it saturates dense ones.
-    boolean settled = pretrain && firstRbm().steps(rows) >= 2000;
-    double most = units.has(Units.Kind.GAUSSIAN) ? 0.005 : settled ? 0.2 : 0.05;
-    double rate = Math.min(most, 1.2 / spread);
+    double most = units.has(Units.Kind.GAUSSIAN) ? 0.005 : settled(pretrain) ? 0.2 : 0.05;
+    double rate = damped ? 1 : Math.min(most, 1.2 / spread);
     int epochs = requireNonNullElse(choices.epochs, epochsFor(60_000));
     // A long run sharpens the model until briefly run chains miss a mode, which then grows heavy.
-    int sweeps = (long) epochs * stepsPerEpoch() > 30_000 ? 15 : 5;
+    int sweeps = damped || (long) epochs * stepsPerEpoch() > 30_000 ? 15 : 5;
     return new Stage(
         epochs,
         batch,
         Negative.persistent(100, sweeps),
         warm ? 3 : 10,
         warm,
-        new Optimiser(Rule.PLAIN, true, 0.00005, 0.1),
+        new Optimiser(Rule.PLAIN, true, damped ? 3e-5 : 5e-5, 0.1, false, damped ? 0.3 : 0, false),
         Pace.trapezoid(rate, 100, 1 / 3.0));
+  }
+
+  /** A full rate needs the sparse upper layers that pretraining leaves: it saturates dense ones. */
+  private boolean settled(boolean pretrain) {
+    return pretrain && firstRbm().steps(rows) >= 2000;
   }
 
   private Stage alignmentFineTuning() {
@@ -226,7 +247,7 @@ final class Planner {
         new Negative(Origin.PERSISTENT_CHAINS, 300, 10, 50),
         2,
         false,
-        new Optimiser(Rule.ADAM, true, Math.max(4e-5, 0.06 / rows), 0.5, true, false),
+        new Optimiser(Rule.ADAM, true, Math.max(4e-5, 0.06 / rows), 0.5, true, 0, false),
         Pace.trapezoid(0.01, 100, 1 / 3.0),
         new Opening(opening / (double) steps, 2, 20, 400, 0.03));
   }

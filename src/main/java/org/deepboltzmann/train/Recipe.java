@@ -7,5 +7,7 @@ public enum Recipe {
   /** The 2012 paper's schedule, with what it omits taken from its authors' 2009 code. */
   PAPER,
   /** That, with the 2009 code's sampled reconstructions, longer upper RBMs and sparsity penalty. */
-  MATLAB
+  MATLAB,
+  /** Ours for many sparse rows, with preconditioned steps that keep a narrow top layer at work. */
+  DAMPED
 }

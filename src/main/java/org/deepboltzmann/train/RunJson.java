@@ -95,6 +95,9 @@ final class RunJson {
     if (stage.optimiser().sparse()) {
       optimiser.put("sparse", true);
     }
+    if (stage.optimiser().damping() > 0) {
+      optimiser.put("damping", stage.optimiser().damping());
+    }
     json.putObject("pace")
         .put("rate", stage.pace().rate())
         .put("warmUpSteps", stage.pace().warmUpSteps())
@@ -211,6 +214,7 @@ final class RunJson {
         json.get("decay").number(),
         json.get("averagedShare").number(),
         flag(json, "smooth"),
+        json.optional("damping", Json::number).orElse(0.0),
         flag(json, "sparse"));
   }
 

@@ -40,8 +40,13 @@ final class Spread {
     return variance;
   }
 
-  /** A missing cell counts as its column's mean. */
-  private static double[][] centred(Rows data) {
+  /** The mean of the cells that are present, in the same rows. */
+  static double density(Rows data) {
+    DoubleStream cells = Arrays.stream(sample(data)).flatMapToDouble(Arrays::stream);
+    return cells.filter(Double::isFinite).average().orElse(0);
+  }
+
+  private static double[][] sample(Rows data) {
     int width = data.units().count();
     int count = Math.min(data.count(), Math.min(MAX_ROWS, MAX_CELLS / width + 10));
     int[] chosen = WeightedRows.numbers(data, count);
@@ -51,7 +56,13 @@ final class Spread {
       data.read(chosen[row], values, 0);
       Arrays.setAll(rows[row], unit -> values[unit]);
     }
-    for (int unit = 0; unit < width; unit++) {
+    return rows;
+  }
+
+  /** A missing cell counts as its column's mean. */
+  private static double[][] centred(Rows data) {
+    double[][] rows = sample(data);
+    for (int unit = 0; unit < rows[0].length; unit++) {
       int column = unit;
       DoubleStream cells = Arrays.stream(rows).mapToDouble(row -> row[column]);
       double mean = cells.filter(Double::isFinite).average().orElse(0);

@@ -74,6 +74,7 @@ record Stage(
    * @param averagedShare the result averages the parameters over about this last share of the steps
    *     so far; 0 for no averaging
    * @param smooth whether it works in the {@link SmoothBasis}
+   * @param damping the level of each layer's {@link Damping}; 0 for none
    * @param sparse whether it has the {@link Sparsity} penalty
    */
   record Optimiser(
@@ -82,13 +83,14 @@ record Stage(
       double decay,
       double averagedShare,
       boolean smooth,
+      double damping,
       boolean sparse) {
     Optimiser(Rule rule, boolean centred, double decay, double averagedShare) {
-      this(rule, centred, decay, averagedShare, false, false);
+      this(rule, centred, decay, averagedShare, false, 0, false);
     }
 
     Optimiser withDecay(double value) {
-      return new Optimiser(rule, centred, value, averagedShare, smooth, sparse);
+      return new Optimiser(rule, centred, value, averagedShare, smooth, damping, sparse);
     }
   }
 

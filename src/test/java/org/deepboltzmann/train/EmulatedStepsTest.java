@@ -24,11 +24,19 @@ class EmulatedStepsTest {
   private static final Dbm MODEL = Tiny.model(1, 0.5, ROWS.units(), 5, 3);
 
   @Test
+  void dampedStepsAreTheReferences() {
+    agrees(new Optimiser(Rule.PLAIN, true, 0, 0, false, 0.1, false));
+  }
+
+  @Test
   void sparseStepsAreTheReferences() {
-    Optimiser optimiser = new Optimiser(Rule.PLAIN, false, 0, 0, false, true);
+    agrees(new Optimiser(Rule.PLAIN, false, 0, 0, false, 0, true));
+  }
+
+  private static void agrees(Optimiser optimiser) {
     float[] right = weights("reference", optimiser);
     assertArrayEquals(right, weights("cuda", optimiser), 5e-6f);
-    float[] plain = weights("reference", new Optimiser(Rule.PLAIN, false, 0, 0));
+    float[] plain = weights("reference", new Optimiser(Rule.PLAIN, optimiser.centred(), 0, 0));
     assertTrue(
         IntStream.range(0, right.length).anyMatch(i -> Math.abs(right[i] - plain[i]) > 5e-5));
   }

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -24,6 +25,7 @@ import org.deepboltzmann.model.Encoding;
 import org.deepboltzmann.model.Listener;
 import org.deepboltzmann.model.Rows;
 import org.deepboltzmann.model.RunFailedException;
+import org.deepboltzmann.model.Units;
 import org.deepboltzmann.train.Trainer.Existing;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -41,7 +43,7 @@ class ResumeTest {
 
   /**
    * Between them: momentum, Adam, averages, offsets, an early stop, memos, short batches, rising
-   * sweeps and sparsity.
+   * sweeps, sparsity and damping.
    */
   static Stream<Setting> settings() {
     return Stream.of(
@@ -61,7 +63,24 @@ class ResumeTest {
         new Setting(SMALL, () -> Trainer.layers(5, 4).pretrainEpochs(20).gibbsSteps(1).chains(10)),
         new Setting(
             Tiny.clusters(1, 10_050, 256),
-            () -> Trainer.layers(5, 4).pretrainEpochs(1).epochs(2).chains(10)));
+            () -> Trainer.layers(5, 4).pretrainEpochs(1).epochs(2).chains(10)),
+        new Setting(
+            sparse(),
+            () ->
+                Trainer.layers(5, 4)
+                    .recipe(Recipe.DAMPED)
+                    .pretrainEpochs(1)
+                    .epochs(2)
+                    .learningRate(0.5)
+                    .gibbsSteps(1)
+                    .chains(10)));
+  }
+
+  private static Rows sparse() {
+    Random random = new Random(1);
+    float[] cells = new float[100 * 256];
+    random.ints(2000, 0, cells.length).forEach(cell -> cells[cell] = 1);
+    return Rows.of(Units.binary(256), cells).select(random.ints(10_050, 0, 100).toArray());
   }
 
   @ParameterizedTest

@@ -1,0 +1,55 @@
+package org.deepboltzmann.train;
+
+import org.deepboltzmann.internal.io.Refusal;
+import org.deepboltzmann.model.Setting;
+import org.deepboltzmann.model.Units;
+
+/** Where the {@link Recipe#DAMPED damped} recipe's high rate is safe. */
+final class DampedLimits {
+  /** More tells of clusters, which fast learning sharpens until chains cannot cross them. */
+  private static final double MOST_SPREAD = 6;
+
+  /** In denser rows, a high rate gathers more noise than it learns. */
+  private static final double MOST_DENSITY = 0.2;
+
+  /** Twice MNIST's. A step's effect on a unit's input grows with the cells that are on. */
+  private static final double MOST_CELLS_ON = 200;
+
+  private static final int FEWEST_IN_A_PHASE = 100;
+
+  private DampedLimits() {}
+
+  /** Refuses data of a kind for which the recipe has no settings. */
+  static void requireKind(boolean large, Units units) {
+    Refusal.unless(
+        large && !units.has(Units.Kind.GAUSSIAN),
+        "The damped recipe is for 10,000 rows or more of 256 binary columns or more, such as"
+            + " images: use the default recipe.");
+  }
+
+  /**
+   * Refuses a run that the recipe's own rate could ruin.
+   *
+   * @param settled whether each layer is first pretrained at length
+   */
+  static void requireStable(
+      Stage stage, boolean settled, double spread, double density, Units units) {
+    require(spread <= MOST_SPREAD, "rows that vary together as strongly as these");
+    require(
+        density <= Math.min(MOST_DENSITY, MOST_CELLS_ON / units.count()),
+        "rows with so many cells on");
+    require(settled, "a model that this run does not pretrain for 2,000 steps a layer");
+    require(
+        Math.min(stage.batchSize(), stage.negative().chains()) >= FEWEST_IN_A_PHASE,
+        "a step of under 100 rows or chains");
+  }
+
+  private static void require(boolean fine, String what) {
+    Refusal.unless(
+        fine,
+        "The damped recipe's rate is too high for %s: use the default recipe, or a %s well under"
+            + " 1.",
+        what,
+        Setting.LEARNING_RATE);
+  }
+}

@@ -54,6 +54,9 @@ public record Reproduction(
     public Settings {
       boolean usable = pretrainEpochs == null || pretrainEpochs >= 0;
       Refusal.unless(epochs >= 0 && usable, "Epochs must be 0 or more.");
+      Refusal.unless(
+          recipe != Recipe.DAMPED,
+          "The damped recipe is not for the paper's models: use default, paper or matlab.");
     }
   }
 

@@ -58,7 +58,7 @@ final class Batches {
       count = Math.min(count, later < 0 ? Math.min(-later, opening(step)) : persist(step, later));
       count = Math.min(count, damp(step));
       List<Tick> ticks =
-          IntStream.range(step, step + count).mapToObj(at -> stage.tick(at, total)).toList();
+          IntStream.range(step, step + count).mapToObj(at -> stage.tick(at, total, size)).toList();
       int[] chosen = Arrays.copyOfRange(order(step / perEpoch), start, start + count * size);
       int sweeps = contrastive ? stage.opening().sweeps() : stage.sweepsAt(step, total);
       program(new Shape(size, sweeps, stage.warmStart() && step < perEpoch, contrastive))

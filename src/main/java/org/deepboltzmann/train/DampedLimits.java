@@ -1,6 +1,8 @@
 package org.deepboltzmann.train;
 
 import org.deepboltzmann.internal.io.Refusal;
+import org.deepboltzmann.model.Message;
+import org.deepboltzmann.model.Rows;
 import org.deepboltzmann.model.Setting;
 import org.deepboltzmann.model.Units;
 
@@ -20,11 +22,24 @@ final class DampedLimits {
   private DampedLimits() {}
 
   /** Refuses data of a kind for which the recipe has no settings. */
-  static void requireKind(boolean large, Units units) {
+  static void requireKind(boolean large, Rows data) {
+    Units units = data.units();
+    int binary = binary(units);
     Refusal.unless(
-        large && !units.has(Units.Kind.GAUSSIAN),
-        "The damped recipe is for 10,000 rows or more of 256 binary columns or more, such as"
-            + " images: use the default recipe.");
+        large && binary == units.count(),
+        "The damped recipe needs 10,000 training rows or more, of 256 columns or more, all binary"
+            + " or grey pixels. This run has %s rows, of %s binary columns and %s other units: use"
+            + " the default recipe.",
+        data.count(),
+        binary,
+        units.count() - binary);
+  }
+
+  private static int binary(Units units) {
+    return units.segments().stream()
+        .filter(segment -> segment.kind() == Units.Kind.BINARY)
+        .mapToInt(segment -> segment.end() - segment.start())
+        .sum();
   }
 
   /**
@@ -32,19 +47,24 @@ final class DampedLimits {
    *
    * @param settled whether each layer is first pretrained at length
    */
-  static void requireStable(
-      Stage stage, boolean settled, double spread, double density, Units units) {
-    require(spread <= MOST_SPREAD, "rows that vary together as strongly as these");
+  static void requireStable(Stage stage, boolean settled, double spread, Rows data) {
+    double present = Spread.present(data);
     require(
-        density <= Math.min(MOST_DENSITY, MOST_CELLS_ON / units.count()),
+        spread <= MOST_SPREAD * present * present, "rows that vary together as strongly as these");
+    require(
+        Spread.density(data) <= Math.min(MOST_DENSITY, MOST_CELLS_ON / data.units().count()),
         "rows with so many cells on");
-    require(settled, "a model that this run does not pretrain for 2,000 steps a layer");
+    require(
+        settled,
+        Message.of(
+            "a run with %s, or with %s too few for 2,000 steps a layer",
+            Setting.INITIAL_MODEL, Setting.PRETRAIN_EPOCHS));
     require(
         Math.min(stage.batchSize(), stage.negative().chains()) >= FEWEST_IN_A_PHASE,
         "a step of under 100 rows or chains");
   }
 
-  private static void require(boolean fine, String what) {
+  private static void require(boolean fine, Object what) {
     Refusal.unless(
         fine,
         "The damped recipe's rate is too high for %s: use the default recipe, or a %s well under"

@@ -30,6 +30,7 @@ final class Planner {
 
   private final Choices choices;
   private final Shares shares;
+  private final Rows data;
   private final Units units;
   private final boolean matlab;
   private final boolean damped;
@@ -44,7 +45,6 @@ final class Planner {
   private final int batch;
 
   private final double spread;
-  private final double density;
 
   /** If so, an epoch misses some rows and repeats others, so none has a posterior to keep. */
   private final boolean weighted;
@@ -95,7 +95,7 @@ final class Planner {
     this.rows = data.count() - heldOut;
     this.batch = Math.min(rows, requireNonNullElse(choices.batchSize, BATCH));
     this.spread = Spread.of(data);
-    this.density = damped ? Spread.density(data) : 0;
+    this.data = data;
     this.alignmentDecay = 0.2 / Math.sqrt(WeightedRows.worth(data));
     this.weighted = data instanceof WeightedRows;
   }
@@ -124,10 +124,10 @@ final class Planner {
     boolean large = shape == Shape.LARGE;
     Stage fineTuning =
         chosen(paper ? paperFineTuning() : large ? largeFineTuning(pretrain) : tableFineTuning());
-    if (damped) {
-      DampedLimits.requireKind(large, units);
+    if (damped && (pretrain || fineTuning.epochs() > 0)) {
+      DampedLimits.requireKind(large, data);
       if (choices.learningRate == null && fineTuning.epochs() > 0) {
-        DampedLimits.requireStable(fineTuning, settled(pretrain), spread, density, units);
+        DampedLimits.requireStable(fineTuning, settled(pretrain), spread, data);
       }
     }
     return new Plan(

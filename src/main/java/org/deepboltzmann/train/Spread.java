@@ -46,6 +46,12 @@ final class Spread {
     return cells.filter(Double::isFinite).average().orElse(0);
   }
 
+  /** The share of their cells that are present. Gaps shrink {@link #of} by about its square. */
+  static double present(Rows data) {
+    DoubleStream cells = Arrays.stream(sample(data)).flatMapToDouble(Arrays::stream);
+    return cells.map(cell -> Double.isNaN(cell) ? 0 : 1).average().orElse(1);
+  }
+
   private static double[][] sample(Rows data) {
     int width = data.units().count();
     int count = Math.min(data.count(), Math.min(MAX_ROWS, MAX_CELLS / width + 10));

@@ -128,8 +128,9 @@ record Stage(
     return negative.rising() ? rate / sweepsAt(step, total) : rate;
   }
 
-  Tick tick(int step, int total) {
-    double rate = rateAt(step, total);
+  /** A damped rate is too high for an epoch's short last batch, which gets only its share. */
+  Tick tick(int step, int total, int rows) {
+    double rate = rateAt(step, total) * (optimiser.damping() > 0 ? rows / (double) batchSize : 1);
     int opened = opening.steps(total);
     double averaging = 1 / (1 + optimiser.averagedShare() * (step < opened ? step : step - opened));
     if (optimiser.rule() != Rule.ADAM) {

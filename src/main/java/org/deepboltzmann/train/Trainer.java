@@ -129,8 +129,8 @@ public final class Trainer {
   }
 
   /**
-   * Epochs of fine-tuning. If this is not set, the default recipe holds some rows out and keeps the
-   * model that does best on them.
+   * Epochs of fine-tuning. If this is not set, the default and damped recipes hold some rows out
+   * and keep the model that does best on them.
    */
   public Trainer epochs(int count) {
     choices.epochs = within("Epochs", count, 0, Integer.MAX_VALUE);

@@ -112,6 +112,7 @@ class RefusalsTest {
           fetch cifar --out @new                                       | mnist
           reproduce cifar --data @site --out @new                      | mnist or norb
           reproduce mnist --data @site --out @new                      | dbm fetch
+          reproduce norb --data @site --out @new --recipe damped       | not for the paper's
           reproduce norb --data @site --out @new --rows dbn            | 2012-3
           demo --out @run                                              | --force
           """)

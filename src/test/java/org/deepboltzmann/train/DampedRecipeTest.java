@@ -72,7 +72,7 @@ class DampedRecipeTest {
     "256, 0, 60, 20, 100, 100, true, cells on",
     "2048, 0, 201, 20, 100, 100, true, cells on",
     "256, 20, 0, 9, 100, 100, true, pretrain",
-    "256, 20, 0, 20, 100, 100, false, pretrain",
+    "256, 20, 0, 20, 100, 100, false, Trainer.from",
     "256, 20, 0, 20, 99, 100, true, under 100",
     "256, 20, 0, 20, 100, 99, true, under 100"
   })
@@ -98,9 +98,33 @@ class DampedRecipeTest {
   }
 
   @Test
+  void gapsDoNotHideClusters() {
+    Random random = new Random(1);
+    float[] cells = new float[500 * 256];
+    for (int cell = 0; cell < cells.length; cell++) {
+      boolean on = cell < cells.length / 2 && cell % 256 < 48;
+      cells[cell] = random.nextBoolean() ? Float.NaN : on ? 1 : 0;
+    }
+    int[] repeated = IntStream.range(0, 20_000).map(row -> row / 40).toArray();
+    Rows rows = Rows.of(Units.binary(256), cells).select(repeated);
+    assertTrue(Spread.of(rows) < 6);
+    String said = assertThrows(BadInputException.class, () -> plan(rows, true)).getMessage();
+    assertTrue(said.contains("vary together"), said);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"DAMPED, 0.01", "DEFAULT, 1"})
+  void aDampedBatchOfOneRowTakesItsShareOfTheRate(Recipe recipe, double share) {
+    choices.recipe = recipe;
+    Stage stage = plan(rows(256, 20, 0), true).fineTuning();
+    assertEquals(share * stage.pace().rate(), stage.tick(200, 1000, 1).rate(), 1e-7);
+    assertEquals(stage.pace().rate(), stage.tick(200, 1000, 100).rate(), 1e-7);
+  }
+
+  @Test
   void aRunWithNoFineTuningNeedsNoRate() {
     choices.epochs = 0;
-    assertEquals(0, plan(rows(256, 0, 60), false).fineTuning().epochs());
+    assertEquals(0, plan(rows(256, 0, 60), true).fineTuning().epochs());
   }
 
   @ParameterizedTest
@@ -110,7 +134,7 @@ class DampedRecipeTest {
     Rows rows = Rows.of(units, new float[width]).select(new int[count]);
     choices.learningRate = 0.1;
     String said = assertThrows(BadInputException.class, () -> plan(rows, true)).getMessage();
-    assertTrue(said.contains("10,000 rows or more"), said);
+    assertTrue(said.contains("This run has " + count + " rows"), said);
   }
 
   /** Each of four causes, on in a third of the rows, raises 16 cells from 0.02 to 0.4. */

@@ -67,8 +67,7 @@ final class DampedLimits {
   private static void require(boolean fine, Object what) {
     Refusal.unless(
         fine,
-        "The damped recipe's rate is too high for %s: use the default recipe, or a %s well under"
-            + " 1.",
+        "The damped recipe's rate is too high for %s: use the default recipe, or a lower %s.",
         what,
         Setting.LEARNING_RATE);
   }

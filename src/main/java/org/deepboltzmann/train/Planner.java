@@ -207,10 +207,11 @@ final class Planner {
     long upper = choices.hidden.stream().skip(1).mapToLong(size -> size).sum();
     boolean warm = upper > 0 && !weighted && Short.BYTES * upper * rows <= MAX_MEMO_BYTES;
     double most = units.has(Units.Kind.GAUSSIAN) ? 0.005 : settled(pretrain) ? 0.2 : 0.05;
-    double rate = damped ? 1 : Math.min(most, 1.2 / spread);
     int epochs = requireNonNullElse(choices.epochs, epochsFor(60_000));
+    long steps = (long) epochs * stepsPerEpoch();
+    double rate = !damped ? Math.min(most, 1.2 / spread) : steps > 15_000 ? 0.5 : 1;
     // A long run sharpens the model until briefly run chains miss a mode, which then grows heavy.
-    int sweeps = damped || (long) epochs * stepsPerEpoch() > 30_000 ? 15 : 5;
+    int sweeps = damped || steps > 30_000 ? 15 : 5;
     return new Stage(
         epochs,
         batch,

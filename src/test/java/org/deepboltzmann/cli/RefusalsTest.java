@@ -58,7 +58,7 @@ class RefusalsTest {
           train @bits.csv --layers 3 --out @new --learning-rate NaN    | learning rate
           train @bits.csv --layers 3 --out @new --pretrain-rate-scale 0 | pretraining's rates
           train @bits.csv --layers 3,2 --out @new --shares 1/2,1/3     | shares
-          train @bits.csv --layers 3 --out @new --recipe best          | default, paper, matlab or damped
+          train @bits.csv --layers 3 --out @new --recipe best  | default, paper, matlab or damped
           train @bits.csv --layers 3 --out @new --backend gpu          | no engine called
           train @bits.csv --layers 3 --out @new --threads 0            | Threads must be
           train @bits.csv --layers 3 --out @new --resume --force       | give one

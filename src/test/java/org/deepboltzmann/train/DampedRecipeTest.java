@@ -48,14 +48,16 @@ class DampedRecipeTest {
     assertEquals(
         List.of(true, true, false),
         plan.pretraining().stream().map(stage -> stage.optimiser().centred()).toList());
-    assertEquals(1, plan.fineTuning().pace().rate());
     assertEquals(0.3, plan.fineTuning().optimiser().damping());
   }
 
-  @Test
-  void evenAShortRunTakesFifteenSweeps() {
-    choices.epochs = 1;
-    assertEquals(15, plan(rows(256, 20, 0), true).fineTuning().negative().sweeps());
+  @ParameterizedTest
+  @CsvSource({"75, 1", "76, 0.5"})
+  void everyRunTakesFifteenSweepsAndALongOneHalfTheRate(int epochs, double rate) {
+    choices.epochs = epochs;
+    Stage stage = plan(rows(256, 20, 0), true).fineTuning();
+    assertEquals(15, stage.negative().sweeps());
+    assertEquals(rate, stage.pace().rate());
   }
 
   @Test

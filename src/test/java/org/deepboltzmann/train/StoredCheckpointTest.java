@@ -176,4 +176,11 @@ class StoredCheckpointTest {
     assertEquals("[784, 500, 1000]", model.sizes().toString());
     assertEquals(100, model.chainCount());
   }
+
+  @Test
+  void recordMnistModelOpensWithItsChains() {
+    Dbm model = ModelFile.read(Path.of("benchmarks/results/mnist-record.safetensors"));
+    assertEquals("[784, 1500, 60]", model.sizes().toString());
+    assertEquals(100, model.chainCount());
+  }
 }

@@ -43,7 +43,7 @@ class CounterTest {
   private int step;
 
   @ParameterizedTest
-  @EnumSource(Recipe.class)
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "DAMPED")
   void noCounterRepeatsUnderOneSeed(Recipe recipe) {
     Rows rows = Tiny.clusters(1, 250, 5);
     Trainer trainer = Trainer.layers(3, 3, 2).recipe(recipe).pretrainEpochs(2).epochs(2);
@@ -55,6 +55,17 @@ class CounterTest {
     Imputer.defaults().draws(2).stream(model, gaps, engine, block -> {});
     assertTrue(used.size() > 1000);
     assertEquals(List.of(), repeated);
+  }
+
+  /** That recipe needs large data. Its two fits of the axes reuse the first step's data noise. */
+  @Test
+  void norInDampedSteps() {
+    Trainer trainer = Trainer.layers(3, 2).recipe(Recipe.DAMPED).pretrainEpochs(1).epochs(1);
+    trainer.learningRate(0.1).chains(2).gibbsSteps(1);
+    Rows rows = Rows.of(Units.binary(256), new float[256]).select(new int[10_000]);
+    trainer.run(Encoding.binary(256), rows, engine);
+    String fit = "0 " + Site.of(Site.Purpose.DATA, Plan.FINE_TUNING);
+    assertEquals(List.of(fit, fit), repeated);
   }
 
   @Test

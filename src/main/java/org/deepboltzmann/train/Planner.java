@@ -152,7 +152,7 @@ final class Planner {
     return layer == 1 && sparse ? -4 : keptAlive(layer) ? -2 : 0;
   }
 
-  /** A wide upper layer loosens the mean-field bound if it is kept alive; a narrow one does not. */
+  /** Upper units at work loosen the mean-field bound, so only a narrow layer is kept alive. */
   private boolean keptAlive(int layer) {
     return damped && layer > 1 && choices.hidden.get(layer - 1) < choices.hidden.get(layer - 2);
   }
